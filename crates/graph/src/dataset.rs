@@ -1,0 +1,63 @@
+//! The cleaned data that every method starts from. Model files store these types.
+
+use serde::{Deserialize, Serialize};
+
+/// A row-major sparse matrix.
+pub type Sparse = sprs::CsMatI<f32, u32, usize>;
+
+/// Networks and labels over one set of proteins.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Dataset {
+    pub proteins: Proteins,
+    /// At least one, with distinct names.
+    pub networks: Vec<Network>,
+    /// At least one.
+    pub aspects: Vec<Labels>,
+}
+
+/// The union of the networks' nodes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Proteins {
+    /// The networks' identifiers in byte order. A protein's index is its place here.
+    pub ids: Vec<String>,
+    /// Each protein's gene symbol, empty where none is known.
+    pub symbols: Vec<String>,
+}
+
+impl Proteins {
+    /// The protein that a user means by `name`.
+    pub fn find(&self, name: &str) -> Option<u32> {
+        self.ids.binary_search_by(|id| id.as_str().cmp(name)).ok().map(|index| index as u32)
+    }
+}
+
+/// An undirected network without self-loops.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Network {
+    pub name: String,
+    /// The strict upper triangle, proteins by proteins. Weights are positive, finite and not normalised.
+    pub edges: Sparse,
+}
+
+/// The annotations of one aspect, propagated and cut to the wanted term sizes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Labels {
+    /// `bp`, `mf`, `cc`, another ontology's namespace, or `all` where nothing says which.
+    pub aspect: String,
+    /// At least one, in byte order of their identifiers.
+    pub terms: Vec<Term>,
+    /// Proteins by terms; every stored value is 1.
+    pub members: Sparse,
+}
+
+/// A label that proteins can have.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Term {
+    pub id: String,
+    /// Empty where no name is known.
+    pub name: String,
+    /// Every other kept term that this one implies, as ascending indices. Empty without an ontology.
+    pub ancestors: Vec<u32>,
+    /// The top of an ontology, which says nothing and is never predicted.
+    pub is_root: bool,
+}
