@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::Proteins;
+
 /// A row-major sparse matrix.
 pub type Sparse = sprs::CsMatI<f32, u32, usize>;
 
@@ -13,22 +15,6 @@ pub struct Dataset {
     pub networks: Vec<Network>,
     /// At least one.
     pub aspects: Vec<Labels>,
-}
-
-/// The union of the networks' nodes.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Proteins {
-    /// The networks' identifiers in byte order. A protein's index is its place here.
-    pub ids: Vec<String>,
-    /// Each protein's gene symbol, empty where none is known.
-    pub symbols: Vec<String>,
-}
-
-impl Proteins {
-    /// The protein that a user means by `name`.
-    pub fn find(&self, name: &str) -> Option<u32> {
-        self.ids.binary_search_by(|id| id.as_str().cmp(name)).ok().map(|index| index as u32)
-    }
 }
 
 /// An undirected network without self-loops.

@@ -1,5 +1,37 @@
 //! Files to networks, identifiers, annotations and the ontology.
+//!
+//! [`load`] turns [`Inputs`] into a [`Dataset`]: each file is recognised and read on its own (`formats`),
+//! the names in all of them are joined (`identifiers`), and the labels are propagated ([`Ontology`]).
 
 mod dataset;
+mod demo;
+mod error;
+mod export;
+mod formats;
+mod identifiers;
+mod inputs;
+mod inspection;
+pub mod limits;
+mod lists;
+mod load;
+mod names;
+mod ontology;
+mod proteins;
+mod similarity;
+mod spelling;
+mod summary;
+pub mod text;
 
-pub use dataset::{Dataset, Labels, Network, Proteins, Sparse, Term};
+pub use dataset::{Dataset, Labels, Network, Sparse, Term};
+pub use demo::demo;
+pub use error::{Error, quoted};
+pub use export::export;
+pub use formats::format_names;
+pub use inputs::{Inputs, Purpose};
+pub use inspection::Inspection;
+pub use lists::{read_folds, read_names};
+pub use load::{load, load_for_inspection, load_from};
+pub use names::Names;
+pub use ontology::{Ontology, OntologyTerm, Propagator, aspect_name};
+pub use proteins::{Lookup, Proteins};
+pub use summary::{AspectSummary, Count, FileSummary, NetworkSummary, Summary};

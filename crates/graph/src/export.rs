@@ -1,0 +1,117 @@
+//! A data set as plain files that load back to the same data.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+use std::path::Path;
+
+use mnet_store::AtomicFile;
+use serde::Serialize;
+
+use crate::load::{files_in, plain};
+use crate::ontology::{escaped, go_aspect};
+use crate::{Dataset, Error, Inputs, Network, limits};
+
+/// Writes `networks/NAME.tsv`, `labels.tsv`, `terms.obo`, `symbols.tsv` if any is known, and an `mnet.toml`
+/// that loads them. No file appears before all are written.
+pub fn export(dataset: &Dataset, folder: &Path) -> Result<(), Error> {
+    let file_name = |network: &Network| format!("{}.tsv", plain(&network.name));
+    let names: Vec<String> = dataset.networks.iter().map(file_name).collect();
+    let present = files_in(&folder.join("networks")).unwrap_or_default();
+    if let Some(stale) = present.iter().find(|path| !names.iter().any(|name| path.ends_with(name))) {
+        return Err(Error::in_file(
+            stale,
+            "it would be read back as one of the exported networks; export to another folder",
+        ));
+    }
+
+    let ids: Vec<Cow<str>> = dataset.proteins.ids.iter().map(|id| cell(id)).collect();
+    let mut files = Vec::new();
+    let mut add = |name: &Path, fill: &dyn Fn(&mut AtomicFile) -> io::Result<()>| {
+        let mut file = AtomicFile::create(&folder.join(name))?;
+        fill(&mut file).map_err(|cause| file.error(cause))?;
+        files.push(file);
+        Ok::<_, Error>(())
+    };
+    for (network, name) in dataset.networks.iter().zip(&names) {
+        add(&Path::new("networks").join(name), &|file| {
+            network.edges.iter().try_for_each(|(weight, (a, b))| {
+                writeln!(file, "{}\t{}\t{weight}", ids[a as usize], ids[b as usize])
+            })
+        })?;
+    }
+    let mut inputs = Inputs {
+        networks: vec!["networks".into()],
+        min_members: 1,
+        max_members: limits::PROTEINS,
+        ..Inputs::default()
+    };
+    if !dataset.aspects.is_empty() {
+        add(inputs.annotations.insert("labels.tsv".into()), &|file| write_labels(file, dataset, &ids))?;
+        add(inputs.ontology.insert("terms.obo".into()), &|file| write_terms(file, dataset))?;
+    }
+    if dataset.proteins.symbols.iter().any(|symbol| !symbol.is_empty()) {
+        inputs.aliases.push("symbols.tsv".into());
+        add(&inputs.aliases[0], &|file| {
+            writeln!(file, "#id\tsymbol")?;
+            let mut pairs =
+                ids.iter().zip(&dataset.proteins.symbols).filter(|(_, symbol)| !symbol.is_empty());
+            pairs.try_for_each(|(id, symbol)| writeln!(file, "{id}\t{}", cell(symbol)))
+        })?;
+    }
+    #[derive(Serialize)]
+    struct Config {
+        inputs: Inputs,
+    }
+    let config = toml::to_string(&Config { inputs }).map_err(|cause| Error::Setting(cause.to_string()))?;
+    add(Path::new("mnet.toml"), &|file| file.write_all(config.as_bytes()))?;
+    Ok(AtomicFile::commit_all(files)?)
+}
+
+/// Quotes a name that would otherwise read back as a comment or lose its own quotes.
+fn cell(name: &str) -> Cow<'_, str> {
+    if name.starts_with(['#', '!', '%', '/', '`', '"', '>', '<', '{']) {
+        format!("\"{}\"", name.replace('"', "\"\"")).into()
+    } else {
+        name.into()
+    }
+}
+
+fn write_labels(file: &mut impl Write, dataset: &Dataset, ids: &[Cow<str>]) -> io::Result<()> {
+    for labels in &dataset.aspects {
+        // A third column keeps GO's aspects apart even without terms.obo.
+        let aspect = go_aspect(&labels.aspect)
+            .filter(|_| dataset.aspects.len() > 1)
+            .map(|aspect| format!("\t{aspect}"))
+            .unwrap_or_default();
+        for (_, (protein, term)) in labels.members.iter() {
+            writeln!(file, "{}\t{}{aspect}", ids[protein as usize], cell(&labels.terms[term as usize].id))?;
+        }
+    }
+    Ok(())
+}
+
+/// Only the kept terms. A reader finds the roots as terms with a child and no parent, so every other term
+/// has a parent outside the file, and each root a child without members.
+fn write_terms(file: &mut impl Write, dataset: &Dataset) -> io::Result<()> {
+    writeln!(file, "format-version: 1.2")?;
+    for labels in &dataset.aspects {
+        let namespace = escaped(&labels.aspect, true);
+        for term in &labels.terms {
+            let id = escaped(&term.id, true);
+            writeln!(
+                file,
+                "\n[Term]\nid: {id}\nname: {}\nnamespace: {namespace}",
+                escaped(&term.name, false)
+            )?;
+            for &ancestor in &term.ancestors {
+                writeln!(file, "is_a: {}", escaped(&labels.terms[ancestor as usize].id, true))?;
+            }
+            if term.is_root {
+                writeln!(file, "\n[Term]\nid: omitted:below-{id}\nnamespace: {namespace}\nis_a: {id}")?;
+            } else if term.ancestors.is_empty() {
+                writeln!(file, "is_a: omitted:ancestors")?;
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,204 @@
+//! What a reader is asked for, and what it fills in.
+
+use std::path::Path;
+
+use super::Kind;
+use super::evidence::EvidenceFilter;
+use super::taxa::TaxonFilter;
+use crate::identifiers::Genes;
+use crate::similarity::{Edge, keep_heaviest};
+use crate::text::Row;
+use crate::{Error, FileSummary, Inputs, Names, Purpose, limits, quoted, spelling};
+
+/// One file's share of the [`Inputs`].
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub inputs: &'a Inputs,
+    pub purpose: Purpose,
+    pub kind: Kind,
+    pub format: Option<&'a str>,
+    pub columns: &'a [String],
+    pub taxon: Option<u32>,
+}
+
+/// One network of a file, between the file's own protein numbers.
+#[derive(Default)]
+pub struct EdgeList {
+    /// The name of a channel; `None` if the file is one network.
+    pub name: Option<String>,
+    pub edges: Vec<Edge>,
+}
+
+/// What a file says about a term.
+#[derive(Clone, Default)]
+pub struct TermFacts {
+    pub name: String,
+    pub aspect: Option<&'static str>,
+}
+
+impl TermFacts {
+    /// Takes `name`, unless the term has one.
+    pub fn call(&mut self, name: &str) {
+        if self.name.is_empty() {
+            self.name = name.replace(char::is_control, " ");
+        }
+    }
+}
+
+/// All that one file holds, in its own names.
+#[derive(Default)]
+pub struct Contents {
+    pub proteins: Names,
+    pub networks: Vec<EdgeList>,
+    pub terms: Names,
+    pub term_facts: Vec<TermFacts>,
+    /// Protein and term.
+    pub annotations: Vec<(u32, u32)>,
+    pub genes: Genes,
+    pub taxa: TaxonFilter,
+    pub summary: FileSummary,
+    pub notes: Vec<String>,
+    /// Whether it rightly holds no network, though it lies among some.
+    pub is_companion: bool,
+    evidence: EvidenceFilter,
+    channels: Names,
+}
+
+impl Contents {
+    pub fn new(path: &Path, request: &Request) -> Self {
+        Self {
+            taxa: TaxonFilter::new(request.taxon),
+            evidence: EvidenceFilter::new(request.inputs),
+            summary: FileSummary { path: path.into(), ..FileSummary::default() },
+            ..Self::default()
+        }
+    }
+
+    /// The number of the protein `name`, or `None` if it is no name and its row is dropped.
+    pub fn protein(&mut self, row: &Row, name: &str) -> Result<Option<u32>, Error> {
+        if let Some(known) = self.proteins.find(name) {
+            return Ok(Some(known));
+        }
+        if let Some(reason) = spelling::fault(name) {
+            self.summary.drop(reason, name);
+            return Ok(None);
+        }
+        add_name(&mut self.proteins, row, name, limits::PROTEINS, "proteins").map(Some)
+    }
+
+    /// The number of the term or feature `id`.
+    pub fn term(&mut self, row: &Row, id: &str) -> Result<u32, Error> {
+        if let Some(known) = self.terms.find(id) {
+            return Ok(known);
+        }
+        if let Some(number) = spelling::go_number(id).filter(|_| !id.starts_with("GO:")) {
+            return self.term(row, &format!("GO:{number}"));
+        }
+        self.term_facts.push(TermFacts::default());
+        add_name(&mut self.terms, row, id, limits::TERMS, "terms")
+    }
+
+    /// The place in `networks` of the channel that `source` calls `title`.
+    pub fn channel(&mut self, row: &Row, source: &str, title: &str) -> Result<usize, Error> {
+        if let Some(known) = self.channels.find(title) {
+            return Ok(known as usize);
+        }
+        let words =
+            title.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+        let name = std::iter::once(source).chain(words).collect::<Vec<_>>().join("_").to_ascii_lowercase();
+        self.networks.push(EdgeList { name: Some(name), edges: Vec::new() });
+        add_name(&mut self.channels, row, title, limits::NETWORKS, "networks").map(|number| number as usize)
+    }
+
+    /// The place in `networks` of a file's only network.
+    pub fn only_network(&mut self) -> usize {
+        self.networks.resize_with(1, EdgeList::default);
+        0
+    }
+
+    /// Takes the file's only network from a builder, whose gene numbers are places in `proteins`.
+    pub fn set_built_network(&mut self, mut edges: Vec<Edge>, proteins: &[u32]) {
+        edges
+            .iter_mut()
+            .for_each(|edge| *edge = (proteins[edge.0 as usize], proteins[edge.1 as usize], edge.2));
+        edges.retain(|edge| edge.0 != edge.1);
+        keep_heaviest(&mut edges);
+        self.networks = vec![EdgeList { name: None, edges }];
+    }
+
+    /// The two ends of an edge, or `None` if it is dropped.
+    pub fn pair(&mut self, row: &Row, a: &str, b: &str) -> Result<Option<(u32, u32)>, Error> {
+        if a == b && !a.is_empty() {
+            self.summary.drop("self-loops", a);
+            return Ok(None);
+        }
+        let Some(a) = self.protein(row, a)? else { return Ok(None) };
+        Ok(self.protein(row, b)?.map(|b| (a, b)))
+    }
+
+    /// Adds an edge, or counts why not.
+    pub fn link(&mut self, row: &Row, network: usize, [a, b]: [&str; 2], weight: f32) -> Result<(), Error> {
+        if weight <= 0.0 {
+            self.summary.drop("edges of zero or negative weight", "");
+        } else if let Some((a, b)) = self.pair(row, a, b)? {
+            self.networks[network].edges.push((a, b, weight));
+        }
+        Ok(())
+    }
+
+    /// Whether a row about `taxon` is wanted; counts it if not.
+    pub fn admits_taxon(&mut self, taxon: Option<u32>) -> bool {
+        let admitted = taxon.is_none_or(|taxon| self.taxa.admits(taxon));
+        if !admitted {
+            self.summary.drop("rows of other species", "");
+        }
+        admitted
+    }
+
+    /// Whether an interaction lies within the wanted species; counts it if not.
+    pub fn admits_taxa(&mut self, [a, b]: [Option<u32>; 2]) -> bool {
+        if a.zip(b).is_some_and(|(a, b)| a != b) {
+            self.summary.drop("rows that join two species", "");
+            return false;
+        }
+        self.admits_taxon(a.or(b))
+    }
+
+    /// Whether a row with this qualifier and evidence code is a label; counts it if not.
+    pub fn admits_claim(&mut self, qualifier: &str, evidence: &str) -> bool {
+        let mut words = qualifier.split(|letter: char| !letter.is_ascii_alphabetic());
+        if words.any(|word| word.eq_ignore_ascii_case("not")) {
+            self.summary.drop("NOT annotations", "");
+            return false;
+        }
+        let verdict = self.evidence.judge(evidence);
+        verdict.inspect_err(|reason| self.summary.drop(reason, evidence)).is_ok()
+    }
+
+    /// Gives `protein` the term `id`, and returns what is known of the term unless the row is dropped.
+    pub fn annotate(&mut self, row: &Row, protein: &str, id: &str) -> Result<Option<&mut TermFacts>, Error> {
+        if spelling::fault(id).is_some() || ["NA", "N/A", "NaN", "nan", "NULL", "None"].contains(&id) {
+            self.summary.drop("rows without a term", id);
+            return Ok(None);
+        }
+        let Some(protein) = self.protein(row, protein)? else { return Ok(None) };
+        let term = self.term(row, id)?;
+        self.annotations.push((protein, term));
+        Ok(self.term_facts.get_mut(term as usize))
+    }
+}
+
+fn add_name(names: &mut Names, row: &Row, name: &str, limit: usize, what: &str) -> Result<u32, Error> {
+    let problem = if names.len() >= limit {
+        format!("is past the limit of {limit} {what}")
+    } else if name.len() > limits::NAME_BYTES {
+        format!("is longer than the limit of {} bytes for a name", limits::NAME_BYTES)
+    } else if name.contains(char::REPLACEMENT_CHARACTER) {
+        "is not UTF-8 text; save the file as UTF-8".into()
+    } else if name.contains(char::is_control) {
+        "holds a tab or another control character; part all columns the same way".into()
+    } else {
+        return Ok(names.intern(name));
+    };
+    Err(row.error(format!("{} {problem}", quoted(name))))
+}

@@ -1,0 +1,203 @@
+//! The file formats. A new one is a file here and a line in [`FORMATS`].
+
+mod alias_sources;
+mod biogrid;
+mod contents;
+mod edge_list;
+mod evidence;
+mod expression;
+mod features;
+mod foreign;
+mod gaf;
+mod gene2go;
+mod gmt;
+mod gpad;
+mod hits;
+mod id_table;
+mod mitab;
+mod pairs;
+mod sgd_features;
+mod sif;
+mod string_links;
+mod taxa;
+mod term_names;
+
+pub use contents::{Contents, Request, TermFacts};
+pub use evidence::check_codes;
+pub use taxa::canonical_taxon;
+
+use crate::ontology::is_obo;
+use crate::text::{Lines, Table};
+use crate::{Error, Ontology, quoted};
+
+/// In order of trial. The last one of each kind takes any table.
+const FORMATS: &[Format] = &[
+    foreign::WEB_PAGE,
+    foreign::SEQUENCES,
+    term_names::OBO,
+    string_links::FORMAT,
+    alias_sources::STRING,
+    alias_sources::GENEMANIA,
+    foreign::GENEMANIA_INDEX,
+    biogrid::FORMAT,
+    mitab::FORMAT,
+    gaf::FORMAT,
+    gpad::FORMAT,
+    gene2go::FORMAT,
+    sgd_features::FORMAT,
+    id_table::KNOWN,
+    hits::FORMAT,
+    gmt::FORMAT,
+    term_names::FORMAT,
+    pairs::FORMAT,
+    foreign::ADJACENCY,
+    sif::FORMAT,
+    expression::FORMAT,
+    features::FORMAT,
+    edge_list::FORMAT,
+    id_table::FORMAT,
+];
+
+/// What an option expects of a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Network,
+    Annotations,
+    Aliases,
+    TermNames,
+}
+
+impl Kind {
+    fn description(self) -> &'static str {
+        match self {
+            Self::Network => "a network",
+            Self::Annotations => "annotations",
+            Self::Aliases => "a table of identifiers",
+            Self::TermNames => "a table of term names",
+        }
+    }
+}
+
+/// How well a file's first rows fit a format.
+#[derive(Clone, Copy, PartialEq)]
+enum Fit {
+    No,
+    /// Enough if the option asks for this kind of file, and no columns were picked.
+    Likely,
+    /// Any table could be read this way.
+    Fallback,
+    /// Enough to refuse the file where another kind is wanted.
+    Certain,
+}
+
+impl Fit {
+    fn when(self, condition: bool) -> Self {
+        if condition { self } else { Self::No }
+    }
+}
+
+struct Format {
+    /// What `--input-format` calls it.
+    name: &'static str,
+    /// For messages, with its article.
+    description: &'static str,
+    serves: &'static [Kind],
+    /// May settle the table's header.
+    recognise: fn(&mut Table) -> Fit,
+    read: fn(&mut Table, &Request, &mut Contents) -> Result<(), Error>,
+}
+
+/// The formats that can be asked for by name.
+pub fn format_names() -> Vec<&'static str> {
+    FORMATS.iter().map(|format| format.name).filter(|name| !name.is_empty()).collect()
+}
+
+/// Recognises a file and reads it.
+pub fn read(lines: Lines, request: &Request) -> Result<Contents, Error> {
+    let mut table = Table::new(lines)?;
+    let format = choose(&mut table, request)?;
+    let mut contents = Contents::new(table.path(), request);
+    (format.read)(&mut table, request, &mut contents)?;
+    contents.summary.format = format.description;
+    contents.summary.header_end = table.preamble_end();
+    contents.summary.rows = contents.summary.rows.max(table.rows_read());
+    Ok(contents)
+}
+
+fn choose(table: &mut Table, request: &Request) -> Result<&'static Format, Error> {
+    let format = match request.format {
+        Some(name) => {
+            let named =
+                FORMATS.iter().find(|format| !name.is_empty() && format.name.eq_ignore_ascii_case(name));
+            let unknown =
+                || format!("there is no format {}; choose from {}", quoted(name), format_names().join(", "));
+            let format = named.ok_or_else(|| Error::Setting(unknown()))?;
+            (format.recognise)(table);
+            Some(format)
+        }
+        None => FORMATS.iter().find(|format| {
+            let (serves, is_picked) = (format.serves.contains(&request.kind), !request.columns.is_empty());
+            match (format.recognise)(table) {
+                Fit::No => false,
+                Fit::Likely => serves && !is_picked,
+                Fit::Fallback => serves,
+                Fit::Certain => !is_picked,
+            }
+        }),
+    };
+    let format =
+        format.or_else(|| fallback(request.kind)).ok_or_else(|| table.error("the format is unknown"))?;
+    if format.serves.contains(&request.kind) {
+        return Ok(format);
+    }
+    Err(Error::WrongKind {
+        path: table.path().into(),
+        looks_like: format.description,
+        expected: request.kind.description(),
+    })
+}
+
+fn fallback(kind: Kind) -> Option<&'static Format> {
+    FORMATS.iter().rfind(|format| format.serves.first() == Some(&kind))
+}
+
+/// Reads an OBO file, or says what the file is instead.
+pub fn read_ontology(mut lines: Lines) -> Result<Ontology, Error> {
+    let mut count = 0;
+    let top = lines.peek(|_| {
+        count += 1;
+        count > 200
+    })?;
+    if is_obo(top.iter().map(|(_, line)| line.as_str())) {
+        return Ontology::parse(&mut lines);
+    }
+    let mut table = Table::new(lines)?;
+    let looks_like = describe(&mut table).unwrap_or("a table");
+    Err(Error::WrongKind { path: table.path().into(), looks_like, expected: "an ontology in OBO format" })
+}
+
+/// What the table certainly is, if its content tells.
+pub fn describe(table: &mut Table) -> Option<&'static str> {
+    FORMATS.iter().find(|format| (format.recognise)(table) == Fit::Certain).map(|format| format.description)
+}
+
+/// The picked columns, which must number from `least` to `most`, as `meaning` tells the user.
+fn picked_columns(
+    table: &Table,
+    request: &Request,
+    counts: std::ops::RangeInclusive<usize>,
+    meaning: &str,
+) -> Result<Option<Vec<usize>>, Error> {
+    if request.columns.is_empty() {
+        return Ok(None);
+    }
+    if !counts.contains(&request.columns.len()) {
+        return Err(table.error(format!("--columns takes {meaning} for this file")));
+    }
+    request.columns.iter().map(|name| table.column(name)).collect::<Result<_, _>>().map(Some)
+}
+
+/// How to pick `columns` from this table, for a message.
+fn how_to_pick(table: &Table, columns: &str) -> String {
+    format!("--columns {}={columns}", table.path().file_name().unwrap_or_default().display())
+}

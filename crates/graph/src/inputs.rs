@@ -1,0 +1,78 @@
+//! What to load, and how.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+/// The `[inputs]` table of a config.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Inputs {
+    /// Files, or folders of them. A gene keeps the identifier of the first network that has it.
+    pub networks: Vec<PathBuf>,
+    pub annotations: Option<PathBuf>,
+    pub ontology: Option<PathBuf>,
+    /// Empty for every aspect that has terms.
+    pub aspects: Vec<String>,
+    pub aliases: Vec<PathBuf>,
+    pub term_names: Option<PathBuf>,
+    pub min_members: usize,
+    pub max_members: usize,
+    /// The NCBI taxon to keep from files of several species. By default, that of the networks.
+    pub taxon: Option<u32>,
+    /// The only evidence codes to use, or `all`. Empty for all but `exclude_evidence`.
+    pub evidence: Vec<String>,
+    pub exclude_evidence: Vec<String>,
+    /// The least combined score, out of 1000, of a pair in a STRING file.
+    pub string_threshold: u16,
+    /// The STRING channels to use, or `all`. Empty leaves the choice to the [`Purpose`].
+    pub string_channels: Vec<String>,
+    /// How many neighbours each gene picks in a network that is built from its data.
+    pub neighbours: usize,
+    /// A format for the files whose content does not tell. Keys are file names, or the ends of paths.
+    pub formats: BTreeMap<String, String>,
+    /// The columns to read, by name or by number from 1, with keys as in `formats`.
+    pub columns: BTreeMap<String, Vec<String>>,
+}
+
+impl Default for Inputs {
+    fn default() -> Self {
+        Self {
+            networks: Vec::new(),
+            annotations: None,
+            ontology: None,
+            aspects: Vec::new(),
+            aliases: Vec::new(),
+            term_names: None,
+            min_members: 10,
+            max_members: 300,
+            taxon: None,
+            evidence: Vec::new(),
+            exclude_evidence: ["IEA", "ND", "RCA", "NAS"].map(String::from).into(),
+            string_threshold: 400,
+            string_channels: Vec::new(),
+            neighbours: 50,
+            formats: BTreeMap::new(),
+            columns: BTreeMap::new(),
+        }
+    }
+}
+
+impl Inputs {
+    /// Takes every relative path as starting from `folder`, where a config lies.
+    pub fn relative_to(&mut self, folder: &Path) {
+        let single = [&mut self.annotations, &mut self.ontology, &mut self.term_names].into_iter().flatten();
+        for path in self.networks.iter_mut().chain(&mut self.aliases).chain(single) {
+            *path = folder.join(&*path);
+        }
+    }
+}
+
+/// What the data is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// Leaves out the STRING channels that share sources with GO, which would inflate test scores.
+    Evaluate,
+    Train,
+}

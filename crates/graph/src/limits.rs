@@ -1,0 +1,16 @@
+//! Sizes past which input is refused, all well above real use.
+
+/// Bytes in one line.
+pub const LINE_BYTES: usize = 16 << 20;
+/// Bytes in the name of a protein, term or feature.
+pub const NAME_BYTES: usize = 1_000;
+/// Proteins in all networks together, and genes in one annotation file.
+pub const PROTEINS: usize = 1_000_000;
+/// Terms in an ontology or an annotation file, and features in a table.
+pub const TERMS: usize = 1_000_000;
+/// Networks in a data set.
+pub const NETWORKS: usize = 2_000;
+/// Genes that are compared, all with all, to build a network.
+pub const COMPARED_GENES: usize = 200_000;
+/// Distinct names in one table of identifiers.
+pub const ALIASES: usize = 50_000_000;

@@ -1,0 +1,168 @@
+//! Reads every file, in parallel, for one species.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use super::Opener;
+use crate::formats::{self, Contents, Kind, Request, canonical_taxon};
+use crate::{Error, FileSummary, Inputs, Ontology, Purpose, Summary, limits, quoted};
+
+/// Each file's contents, in the order that the user gave.
+#[derive(Default)]
+pub struct Files {
+    pub networks: Vec<Contents>,
+    pub annotations: Option<Contents>,
+    pub aliases: Vec<Contents>,
+    pub term_names: Option<Contents>,
+    pub ontology: Option<(Ontology, PathBuf)>,
+}
+
+pub fn read(inputs: &Inputs, purpose: Purpose, open: Opener) -> Result<Files, Error> {
+    let mut jobs: Vec<(PathBuf, Kind)> =
+        network_files(inputs)?.into_iter().map(|path| (path, Kind::Network)).collect();
+    jobs.extend(inputs.annotations.iter().map(|path| (path.clone(), Kind::Annotations)));
+    jobs.extend(inputs.aliases.iter().map(|path| (path.clone(), Kind::Aliases)));
+    jobs.extend(inputs.term_names.iter().map(|path| (path.clone(), Kind::TermNames)));
+    if let Some(key) = inputs
+        .formats
+        .keys()
+        .chain(inputs.columns.keys())
+        .find(|key| !jobs.iter().any(|(path, _)| names(key, path)))
+    {
+        return Err(Error::Setting(format!(
+            "a format or columns are given for {}, which is none of the input files",
+            quoted(key)
+        )));
+    }
+
+    let read_one = |(path, kind): &(PathBuf, Kind), taxon| {
+        let (format, columns) =
+            (setting(&inputs.formats, path).map(String::as_str), setting(&inputs.columns, path));
+        let request = Request {
+            inputs,
+            purpose,
+            kind: *kind,
+            format,
+            columns: columns.map_or(&[], Vec::as_slice),
+            taxon,
+        };
+        formats::read(open(path)?, &request)
+    };
+    let (contents, ontology) = rayon::join(
+        || jobs.par_iter().with_max_len(1).map(|job| read_one(job, inputs.taxon)).collect::<Vec<_>>(),
+        || {
+            inputs
+                .ontology
+                .as_ref()
+                .map(|path| Ok::<_, Error>((formats::read_ontology(open(path)?)?, path.clone())))
+        },
+    );
+    // Collected in order first, so that the same error is reported every time.
+    let mut contents = contents.into_iter().collect::<Result<Vec<Contents>, Error>>()?;
+    let mut files = Files { ontology: ontology.transpose()?, ..Files::default() };
+
+    // A file of several species kept the first it met, to stay small. If that was wrong, it is read again.
+    let taxon =
+        inputs.taxon.map(canonical_taxon).or_else(|| contents.iter().find_map(|file| file.taxa.dominant()));
+    for (file, job) in contents.iter_mut().zip(&jobs).filter(|(file, _)| file.taxa.kept().is_some()) {
+        if taxon.is_some() && file.taxa.kept() != taxon {
+            *file = read_one(job, taxon)?;
+        }
+        check_taxon(file, taxon)?;
+        file.summary.taxon = taxon;
+    }
+    for (file, (_, kind)) in contents.into_iter().zip(jobs) {
+        match kind {
+            Kind::Network => files.networks.push(file),
+            Kind::Annotations => files.annotations = Some(file),
+            Kind::Aliases => files.aliases.push(file),
+            Kind::TermNames => files.term_names = Some(file),
+        }
+    }
+    Ok(files)
+}
+
+fn check_taxon(file: &Contents, taxon: Option<u32>) -> Result<(), Error> {
+    let problem = match taxon {
+        None => "it holds several species".into(),
+        Some(taxon) if !file.taxa.has_rows_of(taxon) => format!("it has no row of taxon {taxon}"),
+        Some(_) => return Ok(()),
+    };
+    let problem = format!("{problem}; choose one with --taxon. Its commonest: {}", file.taxa.commonest());
+    Err(Error::in_file(&file.summary.path, problem))
+}
+
+/// Whether a user's `key` means the file at `path`.
+fn names(key: &str, path: &Path) -> bool {
+    path.ends_with(Path::new(key).strip_prefix(".").unwrap_or(Path::new(key)))
+        || super::networks::stem(path) == key
+}
+
+fn setting<'a, T>(settings: &'a BTreeMap<String, T>, path: &Path) -> Option<&'a T> {
+    settings
+        .iter()
+        .filter(|(key, _)| names(key, path))
+        .max_by_key(|(key, _)| key.len())
+        .map(|(_, value)| value)
+}
+
+/// The network files, each once, with folders opened.
+fn network_files(inputs: &Inputs) -> Result<Vec<PathBuf>, Error> {
+    let mut files = Vec::new();
+    for path in &inputs.networks {
+        files.extend(if path.is_dir() { files_in(path)? } else { vec![path.clone()] });
+        if files.len() > limits::NETWORKS {
+            return Err(Error::in_file(path, format!("past the limit of {} networks", limits::NETWORKS)));
+        }
+    }
+    let mut seen = std::collections::BTreeSet::new();
+    files.retain(|path| seen.insert(fs::canonicalize(path).unwrap_or_else(|_| path.clone())));
+    Ok(files)
+}
+
+/// A folder's files in order of name, without those that systems and editors leave behind.
+pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let entries = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut files: Vec<PathBuf> = entries.map_err(|cause| Error::Read { path: folder.into(), cause })?;
+    files.retain(|path| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+        let is_litter =
+            [".", "~$", "readme", "thumbs.db", "desktop.ini"].iter().any(|start| name.starts_with(start));
+        !(is_litter || name.ends_with('~') || path.is_dir())
+    });
+    files.sort();
+    if files.is_empty() { Err(Error::in_file(folder, "the folder has no files")) } else { Ok(files) }
+}
+
+impl Files {
+    /// Moves each file's counts and notes into `summary`.
+    pub fn account(self, summary: &mut Summary) {
+        for file in
+            self.networks.into_iter().chain(self.annotations).chain(self.aliases).chain(self.term_names)
+        {
+            summary.notes.extend(file.notes);
+            summary.read.push(file.summary);
+        }
+        if let Some((ontology, path)) = self.ontology {
+            for cycle in ontology.cycles(5) {
+                let ids: Vec<&str> = cycle
+                    .iter()
+                    .take(12)
+                    .chain(cycle.first())
+                    .map(|&term| &*ontology.terms()[term as usize].id)
+                    .collect();
+                summary.notes.push(format!(
+                    "the ontology has a cycle, whose terms now imply each other: {}",
+                    ids.join(" -> ")
+                ));
+            }
+            let (format, rows) = ("an ontology in OBO format", ontology.terms().len() as u64);
+            summary.read.push(FileSummary { path, format, rows, ..FileSummary::default() });
+        }
+        summary.notes.dedup();
+        summary.files = summary.read.iter().map(|file| file.path.clone()).collect();
+    }
+}

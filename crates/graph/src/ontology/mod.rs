@@ -1,0 +1,155 @@
+//! An ontology's terms, and what each implies.
+
+mod obo;
+
+use std::path::Path;
+
+use crate::text::Lines;
+use crate::{Error, Names};
+
+pub(crate) use obo::{escaped, is_obo};
+
+/// The aspect of terms that nothing places.
+pub(crate) const ANY_ASPECT: &str = "all";
+
+/// The live terms of an OBO file, linked by `is_a` and `part_of` within each aspect.
+#[derive(Clone, Debug, Default)]
+pub struct Ontology {
+    terms: Vec<OntologyTerm>,
+    /// Every identifier in the file: main, alternative and obsolete.
+    ids: Names,
+    /// For each of `ids`, the live terms that stand for it.
+    meanings: Vec<Option<Vec<u32>>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct OntologyTerm {
+    pub id: String,
+    pub name: String,
+    /// As [`aspect_name`] spells it.
+    pub aspect: String,
+    /// Indices of terms in the same aspect, ascending.
+    pub parents: Vec<u32>,
+    /// Whether it has children and no parent, not even one that the file leaves out.
+    pub is_root: bool,
+}
+
+impl Ontology {
+    /// Reads an OBO file, plain or gzipped.
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        crate::formats::read_ontology(Lines::open(path)?)
+    }
+
+    pub(crate) fn parse(lines: &mut Lines) -> Result<Self, Error> {
+        obo::parse(lines)
+    }
+
+    /// The terms in file order. A term's index is its place here.
+    pub fn terms(&self) -> &[OntologyTerm] {
+        &self.terms
+    }
+
+    /// The terms that `id` means today: itself, the main term of an `alt_id`, or an obsolete term's
+    /// replacements, which may be none. `None` if the ontology does not know it.
+    pub fn resolve(&self, id: &str) -> Option<&[u32]> {
+        self.meanings[self.ids.find(id)? as usize].as_deref()
+    }
+
+    pub fn propagator(&self) -> Propagator<'_> {
+        Propagator { terms: &self.terms, is_found: vec![false; self.terms.len()], found: Vec::new() }
+    }
+
+    /// Up to `most` cycles, each as terms that lead from child to parent and back to the first.
+    pub fn cycles(&self, most: usize) -> Vec<Vec<u32>> {
+        #[derive(Clone, Copy, PartialEq)]
+        enum Visit {
+            Waiting,
+            OnPath,
+            Done,
+        }
+        let (mut cycles, mut visits) = (Vec::new(), vec![Visit::Waiting; self.terms.len()]);
+        // Each step holds a term and how many of its parents have been followed.
+        let mut path: Vec<(u32, usize)> = Vec::new();
+        for start in 0..self.terms.len() as u32 {
+            if visits[start as usize] == Visit::Waiting {
+                path.push((start, 0));
+            }
+            while let Some((term, followed)) = path.last_mut() {
+                visits[*term as usize] = Visit::OnPath;
+                let Some(&parent) = self.terms[*term as usize].parents.get(*followed) else {
+                    visits[*term as usize] = Visit::Done;
+                    path.pop();
+                    continue;
+                };
+                *followed += 1;
+                match visits[parent as usize] {
+                    Visit::Waiting => path.push((parent, 0)),
+                    Visit::OnPath if cycles.len() < most => {
+                        cycles.push(
+                            path.iter().map(|step| step.0).skip_while(|&term| term != parent).collect(),
+                        );
+                    }
+                    _ => {}
+                }
+            }
+        }
+        cycles
+    }
+}
+
+/// Finds ancestors, reusing its memory from call to call.
+pub struct Propagator<'a> {
+    terms: &'a [OntologyTerm],
+    is_found: Vec<bool>,
+    found: Vec<u32>,
+}
+
+impl Propagator<'_> {
+    /// `terms` and all that they imply, each once, in no particular order.
+    pub fn closure(&mut self, terms: impl IntoIterator<Item = u32>) -> &[u32] {
+        self.found.drain(..).for_each(|term| self.is_found[term as usize] = false);
+        terms.into_iter().for_each(|term| self.add(term));
+        let (all, mut next) = (self.terms, 0);
+        while let Some(&term) = self.found.get(next) {
+            all[term as usize].parents.iter().for_each(|&parent| self.add(parent));
+            next += 1;
+        }
+        &self.found
+    }
+
+    fn add(&mut self, term: u32) {
+        if !std::mem::replace(&mut self.is_found[term as usize], true) {
+            self.found.push(term);
+        }
+    }
+}
+
+impl From<Vec<OntologyTerm>> for Ontology {
+    /// An ontology of `terms`, whose parents must be indices among them. Of equal identifiers the first counts.
+    fn from(terms: Vec<OntologyTerm>) -> Self {
+        let (mut ids, mut meanings) = (Names::default(), Vec::new());
+        for (index, term) in (0..).zip(&terms) {
+            if ids.intern(&term.id) as usize == meanings.len() {
+                meanings.push(Some(vec![index]));
+            }
+        }
+        Self { terms, ids, meanings }
+    }
+}
+
+/// `bp`, `mf` or `cc` for any of the ways that files and people spell GO's aspects; other names as they are.
+pub fn aspect_name(spelling: &str) -> &str {
+    go_aspect(spelling).unwrap_or(spelling)
+}
+
+pub(crate) fn go_aspect(spelling: &str) -> Option<&'static str> {
+    const SPELLINGS: [[&str; 6]; 3] = [
+        ["bp", "p", "bpo", "process", "biological_process", "biological process"],
+        ["mf", "f", "mfo", "function", "molecular_function", "molecular function"],
+        ["cc", "c", "cco", "component", "cellular_component", "cellular component"],
+    ];
+    SPELLINGS
+        .iter()
+        .find(|names| names.iter().any(|name| name.eq_ignore_ascii_case(spelling)))
+        .map(|names| names[0])
+}

@@ -1,0 +1,64 @@
+//! What a name's spelling says about it.
+
+const SPREADSHEET_ERRORS: [&str; 7] = ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"];
+const MONTHS: [&str; 13] =
+    ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "sept", "oct", "nov", "dec"];
+
+pub fn starts_with_spreadsheet_error(text: &str) -> bool {
+    SPREADSHEET_ERRORS.iter().any(|error| text.starts_with(error))
+}
+
+/// Why `cell` names no gene, if it does not. `NA`, `nan`, `null` and `1e5` are names.
+pub fn fault(cell: &str) -> Option<&'static str> {
+    if cell.is_empty() || cell == "-" {
+        Some("rows with a name missing")
+    } else if starts_with_spreadsheet_error(cell) || is_formula(cell) {
+        Some("rows with a spreadsheet formula or error for a name")
+    } else if is_date(cell) {
+        Some("rows with a name that a spreadsheet made a date")
+    } else {
+        None
+    }
+}
+
+fn is_formula(cell: &str) -> bool {
+    cell.starts_with(['=', '@']) || (cell.starts_with(['+', '-']) && cell.contains(['(', '|']))
+}
+
+/// `2-Sep` and its kin, which stand for SEPT2 or MARCH1 but cannot be traced back: MARC1 gives `1-Mar` too.
+fn is_date(cell: &str) -> bool {
+    if !cell.contains(['-', '/']) {
+        return false;
+    }
+    let is_month = |part: &str| MONTHS.iter().any(|month| part.eq_ignore_ascii_case(month));
+    let is_day = |part: &str| part.len() <= 2 && is_digits(part);
+    let is_year = |part: &str| matches!(part.len(), 2 | 4) && is_digits(part);
+    match cell.split(['-', '/']).collect::<Vec<_>>()[..] {
+        // Without the zero this could be a gene: the fly has dec-1.
+        [first, second] => {
+            (is_day(first) && is_month(second))
+                || (is_month(first) && is_day(second) && second.starts_with('0'))
+        }
+        [first, second, third] => {
+            (is_day(second) || is_month(second))
+                && ((is_day(first) && is_year(third))
+                    || (first.len() == 4 && is_year(first) && is_day(third)))
+        }
+        _ => false,
+    }
+}
+
+pub fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Whether `cell` is `prefix` and then digits.
+pub fn is_accession(cell: &str, prefix: &str) -> bool {
+    cell.strip_prefix(prefix).is_some_and(is_digits)
+}
+
+/// The GO term that `cell` means, however its prefix is typed.
+pub fn go_number(cell: &str) -> Option<&str> {
+    let (prefix, number) = cell.split_at_checked(3)?;
+    ((prefix.eq_ignore_ascii_case("GO:") || prefix == "GO_") && is_digits(number)).then_some(number)
+}

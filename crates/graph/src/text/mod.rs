@@ -1,0 +1,16 @@
+//! Text files as people save them: [`Lines`] for any format, [`Table`] for those with columns.
+
+mod header;
+mod lines;
+mod number;
+mod row;
+mod separator;
+mod table;
+
+pub use lines::Lines;
+pub use number::{is_missing, is_number};
+pub use row::Row;
+pub use separator::Separator;
+pub use table::Table;
+
+pub(crate) use header::{has_word, is_column_name};

@@ -1,0 +1,70 @@
+//! Numbers as spreadsheets write them.
+
+use std::str::FromStr;
+
+/// What a table's first rows show about its decimal mark.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum DecimalMark {
+    Point,
+    /// Semicolons part the cells, which suggests commas, but none was seen.
+    Either,
+    Comma,
+}
+
+impl DecimalMark {
+    pub fn of<'a>(mut cells: impl Iterator<Item = &'a str>, semicolons: bool) -> Self {
+        if cells
+            .any(|cell| cell.contains(',') && is_number(cell) && (semicolons || !may_be_grouped(cell, ',')))
+        {
+            Self::Comma
+        } else if semicolons {
+            Self::Either
+        } else {
+            Self::Point
+        }
+    }
+
+    /// The number in `cell`, or what is wrong with it.
+    pub fn parse<T: FromStr>(self, cell: &str) -> Result<T, &'static str> {
+        let grouping = match self {
+            Self::Point => Some(','),
+            Self::Either => None,
+            Self::Comma => Some('.'),
+        };
+        let plain = cell.parse();
+        if (plain.is_err() || self == Self::Comma) && grouping.is_some_and(|mark| may_be_grouped(cell, mark))
+        {
+            return Err("may have a decimal mark or a thousands mark; write numbers without thousands marks");
+        }
+        plain.or_else(|_| respelled(cell).parse()).map_err(|_| "is not a number")
+    }
+}
+
+fn respelled(cell: &str) -> String {
+    cell.replace(',', ".").replace('\u{2212}', "-")
+}
+
+/// Whether `cell` could be a whole number with `mark` before its last three digits.
+fn may_be_grouped(cell: &str, mark: char) -> bool {
+    let digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
+    cell.trim_start_matches('-').split_once(mark).is_some_and(|(high, low)| {
+        (1..=3).contains(&high.len())
+            && !high.starts_with('0')
+            && low.len() == 3
+            && digits(high)
+            && digits(low)
+    })
+}
+
+/// Whether `cell` is a number in digits, with either decimal mark.
+pub fn is_number(cell: &str) -> bool {
+    cell.starts_with(|first: char| first.is_ascii_digit() || "+-.\u{2212}".contains(first))
+        && cell.parse::<f64>().or_else(|_| respelled(cell).parse()).is_ok_and(f64::is_finite)
+}
+
+/// Whether `cell` is one of the ways to write that a number is missing.
+pub fn is_missing(cell: &str) -> bool {
+    ["", "-", ".", "?", "na", "n/a", "#n/a", "nan", "null", "none"]
+        .iter()
+        .any(|word| cell.eq_ignore_ascii_case(word))
+}
