@@ -1,33 +1,49 @@
 //! A data set as plain files that load back to the same data.
 
 use std::borrow::Cow;
+use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use mnet_store::AtomicFile;
-use serde::Serialize;
 
 use crate::load::{files_in, plain};
 use crate::ontology::{escaped, go_aspect};
 use crate::{Dataset, Error, Inputs, Network, limits};
 
+const CONFIG: &str = "mnet.toml";
+const MARK: &str = "# Exported by mnet, which may overwrite this folder's files.";
+
 /// Writes `networks/NAME.tsv`, `labels.tsv`, `terms.obo`, `symbols.tsv` if any is known, and an `mnet.toml`
 /// that loads them. No file appears before all are written.
 pub fn export(dataset: &Dataset, folder: &Path) -> Result<(), Error> {
+    export_keeping(dataset, folder, &[])
+}
+
+/// Like [`export`], which replaces only an earlier export's files, but never one of `sources`.
+pub fn export_keeping(dataset: &Dataset, folder: &Path, sources: &[PathBuf]) -> Result<(), Error> {
     let file_name = |network: &Network| format!("{}.tsv", plain(&network.name));
     let names: Vec<String> = dataset.networks.iter().map(file_name).collect();
+    let refuse =
+        |path: &Path, reason: &str| Error::in_file(path, format!("{reason}; export to another folder"));
     let present = files_in(&folder.join("networks")).unwrap_or_default();
     if let Some(stale) = present.iter().find(|path| !names.iter().any(|name| path.ends_with(name))) {
-        return Err(Error::in_file(
-            stale,
-            "it would be read back as one of the exported networks; export to another folder",
-        ));
+        return Err(refuse(stale, "it would be read back as one of the exported networks"));
     }
+    let is_export = fs::read_to_string(folder.join(CONFIG)).is_ok_and(|config| config.starts_with(MARK));
+    let sources: Vec<PathBuf> = sources.iter().filter_map(|path| path.canonicalize().ok()).collect();
 
     let ids: Vec<Cow<str>> = dataset.proteins.ids.iter().map(|id| cell(id)).collect();
     let mut files = Vec::new();
     let mut add = |name: &Path, fill: &dyn Fn(&mut AtomicFile) -> io::Result<()>| {
-        let mut file = AtomicFile::create(&folder.join(name))?;
+        let path = folder.join(name);
+        if path.canonicalize().is_ok_and(|present| !is_export || sources.contains(&present)) {
+            return Err(refuse(
+                &path,
+                "it would be overwritten, and is an input or not from an earlier export",
+            ));
+        }
+        let mut file = AtomicFile::create(&path)?;
         fill(&mut file).map_err(|cause| file.error(cause))?;
         files.push(file);
         Ok::<_, Error>(())
@@ -58,12 +74,8 @@ pub fn export(dataset: &Dataset, folder: &Path) -> Result<(), Error> {
             pairs.try_for_each(|(id, symbol)| writeln!(file, "{id}\t{}", cell(symbol)))
         })?;
     }
-    #[derive(Serialize)]
-    struct Config {
-        inputs: Inputs,
-    }
-    let config = toml::to_string(&Config { inputs }).map_err(|cause| Error::Setting(cause.to_string()))?;
-    add(Path::new("mnet.toml"), &|file| file.write_all(config.as_bytes()))?;
+    let config = inputs.to_config()?;
+    add(Path::new(CONFIG), &|file| write!(file, "{MARK}\n\n{config}"))?;
     Ok(AtomicFile::commit_all(files)?)
 }
 

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::Error;
+
 /// The `[inputs]` table of a config.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -66,6 +68,15 @@ impl Inputs {
         for path in self.networks.iter_mut().chain(&mut self.aliases).chain(single) {
             *path = folder.join(&*path);
         }
+    }
+
+    /// The text of a config with these inputs, leaving out what is at its default.
+    pub fn to_config(&self) -> Result<String, Error> {
+        let unwritable = |cause| Error::Setting(format!("cannot write the inputs as TOML: {cause}"));
+        let defaults = toml::Table::try_from(Self::default()).map_err(unwritable)?;
+        let mut own = toml::Table::try_from(self).map_err(unwritable)?;
+        own.retain(|key, value| defaults.get(key) != Some(value));
+        Ok(toml::Table::from_iter([("inputs".to_owned(), own.into())]).to_string())
     }
 }
 

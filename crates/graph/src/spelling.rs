@@ -62,3 +62,16 @@ pub fn go_number(cell: &str) -> Option<&str> {
     let (prefix, number) = cell.split_at_checked(3)?;
     ((prefix.eq_ignore_ascii_case("GO:") || prefix == "GO_") && is_digits(number)).then_some(number)
 }
+
+/// `YAL001C` and `YPR161C` are both `A9A`.
+pub fn shape(cell: &str) -> Vec<u8> {
+    let class = |byte: u8| match byte {
+        b'0'..=b'9' => b'9',
+        b'A'..=b'Z' => b'A',
+        b'a'..=b'z' => b'a',
+        other => other,
+    };
+    let mut shape: Vec<u8> = cell.bytes().map(class).collect();
+    shape.dedup();
+    shape
+}

@@ -61,6 +61,12 @@ impl AtomicFile {
         Ok(())
     }
 
+    /// Where all that has been written can be read back before it is committed.
+    pub fn written_so_far(&mut self) -> Result<&Path, Error> {
+        self.writer.flush().map_err(|cause| self.error(cause))?;
+        Ok(self.draft.as_deref().unwrap_or(&self.path))
+    }
+
     /// Names this file as the place where `cause` happened.
     pub fn error(&self, cause: io::Error) -> Error {
         Error::Write { path: self.path.clone(), cause }
@@ -83,7 +89,10 @@ impl Write for AtomicFile {
 }
 
 /// Writes one whole file through `fill`.
-pub fn write_atomically(path: &Path, fill: impl FnOnce(&mut AtomicFile) -> io::Result<()>) -> Result<(), Error> {
+pub fn write_atomically(
+    path: &Path,
+    fill: impl FnOnce(&mut AtomicFile) -> io::Result<()>,
+) -> Result<(), Error> {
     let mut file = AtomicFile::create(path)?;
     fill(&mut file).map_err(|cause| file.error(cause))?;
     file.commit()

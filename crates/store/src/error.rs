@@ -16,6 +16,8 @@ pub enum Error {
     Version { path: PathBuf, found: u32, supported: u32 },
     #[error("{path} would hold {bytes} bytes, past the limit of {limit}")]
     TooLarge { path: PathBuf, bytes: u64, limit: u64 },
+    #[error("cannot download {url}: {reason}")]
+    Download { url: String, reason: String },
     #[error("cannot encode a value: {0}")]
     Encode(#[from] bincode::error::EncodeError),
 }

@@ -60,6 +60,8 @@ pub struct Contents {
     pub notes: Vec<String>,
     /// Whether it rightly holds no network, though it lies among some.
     pub is_companion: bool,
+    /// Whether its content left no doubt about its format.
+    pub is_recognised: bool,
     evidence: EvidenceFilter,
     channels: Names,
 }

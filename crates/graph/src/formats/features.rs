@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Contents, Fit, Format, Kind, Request, gmt, picked_columns};
 use crate::similarity::similar_pairs;
-use crate::spelling::is_accession;
+use crate::spelling::{is_accession, shape};
 use crate::text::{Table, has_word};
 use crate::{Error, limits};
 
@@ -50,19 +50,6 @@ fn recognise(table: &mut Table) -> Fit {
     // Sorted edges can start with names of another spelling, but features are shared and of many spellings.
     let has_words = table.mostly(|row| row.get(feature).contains(['_', ' ']));
     Fit::Likely.when(is_titled || has_accessions || (is_apart && has_words))
-}
-
-/// `YAL001C` and `YPR161C` are both `A9A`.
-fn shape(cell: &str) -> Vec<u8> {
-    let class = |byte: u8| match byte {
-        b'0'..=b'9' => b'9',
-        b'A'..=b'Z' => b'A',
-        b'a'..=b'z' => b'a',
-        other => other,
-    };
-    let mut shape: Vec<u8> = cell.bytes().map(class).collect();
-    shape.dedup();
-    shape
 }
 
 /// UniProt lists a protein's domains in one cell.

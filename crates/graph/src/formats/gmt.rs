@@ -15,7 +15,7 @@ pub const FORMAT: Format = Format {
 
 fn recognise(table: &mut Table) -> Fit {
     let path = table.path().to_string_lossy().to_ascii_lowercase();
-    let rows = table.sample();
+    let rows: Vec<Row> = table.top_rows().collect();
     let is_set = |row: &Row| {
         let is_described = row.get(1).is_empty()
             || row.get(1).eq_ignore_ascii_case("na")
@@ -32,7 +32,10 @@ fn recognise(table: &mut Table) -> Fit {
     let is_wide = rows.iter().any(|row| row.width() > 4);
     let has_distinct_names = rows.windows(2).all(|pair| pair[0].get(0) != pair[1].get(0));
     let fits = path.trim_end_matches(".gz").ends_with(".gmt")
-        || (is_ragged && is_wide && has_distinct_names && table.mostly(is_set));
+        || (is_ragged
+            && is_wide
+            && has_distinct_names
+            && 2 * rows.iter().filter(|row| is_set(row)).count() > rows.len());
     if fits {
         table.start_at(|row| row.width() > 2);
     }

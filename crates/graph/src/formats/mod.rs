@@ -115,40 +115,46 @@ pub fn format_names() -> Vec<&'static str> {
 /// Recognises a file and reads it.
 pub fn read(lines: Lines, request: &Request) -> Result<Contents, Error> {
     let mut table = Table::new(lines)?;
-    let format = choose(&mut table, request)?;
+    let (format, fit) = choose(&mut table, request)?;
     let mut contents = Contents::new(table.path(), request);
     (format.read)(&mut table, request, &mut contents)?;
+    contents.is_recognised = fit == Fit::Certain;
     contents.summary.format = format.description;
     contents.summary.header_end = table.preamble_end();
     contents.summary.rows = contents.summary.rows.max(table.rows_read());
     Ok(contents)
 }
 
-fn choose(table: &mut Table, request: &Request) -> Result<&'static Format, Error> {
-    let format = match request.format {
+fn choose(table: &mut Table, request: &Request) -> Result<(&'static Format, Fit), Error> {
+    let serves = |format: &Format| format.serves.contains(&request.kind);
+    let chosen = match request.format {
         Some(name) => {
             let named =
                 FORMATS.iter().find(|format| !name.is_empty() && format.name.eq_ignore_ascii_case(name));
-            let unknown =
-                || format!("there is no format {}; choose from {}", quoted(name), format_names().join(", "));
-            let format = named.ok_or_else(|| Error::Setting(unknown()))?;
-            (format.recognise)(table);
-            Some(format)
+            named.map(|format| (format, (format.recognise)(table)))
         }
-        None => FORMATS.iter().find(|format| {
-            let (serves, is_picked) = (format.serves.contains(&request.kind), !request.columns.is_empty());
-            match (format.recognise)(table) {
-                Fit::No => false,
-                Fit::Likely => serves && !is_picked,
-                Fit::Fallback => serves,
-                Fit::Certain => !is_picked,
-            }
-        }),
+        // Picked columns mean a plain table, whatever else it is.
+        None => {
+            FORMATS.iter().map(|format| (format, (format.recognise)(table))).find(
+                |&(format, fit)| match fit {
+                    Fit::No => false,
+                    Fit::Likely => {
+                        serves(format) && (request.columns.is_empty() || format.takes_columns(request))
+                    }
+                    Fit::Fallback => serves(format),
+                    Fit::Certain => {
+                        request.columns.is_empty() || (serves(format) && format.takes_columns(request))
+                    }
+                },
+            )
+        }
     };
-    let format =
-        format.or_else(|| fallback(request.kind)).ok_or_else(|| table.error("the format is unknown"))?;
-    if format.serves.contains(&request.kind) {
-        return Ok(format);
+    let Some((format, fit)) = chosen else {
+        let (name, names) = (quoted(request.format.unwrap_or_default()), format_names().join(", "));
+        return Err(Error::Setting(format!("there is no format {name}; choose from {names}")));
+    };
+    if serves(format) {
+        return Ok((format, fit));
     }
     Err(Error::WrongKind {
         path: table.path().into(),
@@ -157,17 +163,20 @@ fn choose(table: &mut Table, request: &Request) -> Result<&'static Format, Error
     })
 }
 
-fn fallback(kind: Kind) -> Option<&'static Format> {
-    FORMATS.iter().rfind(|format| format.serves.first() == Some(&kind))
+impl Format {
+    /// Whether the picked columns are meant for this format's reader.
+    fn takes_columns(&self, request: &Request) -> bool {
+        match self.name {
+            "edges" | "pairs" => true,
+            "expression" => request.columns.len() > 3,
+            _ => false,
+        }
+    }
 }
 
 /// Reads an OBO file, or says what the file is instead.
 pub fn read_ontology(mut lines: Lines) -> Result<Ontology, Error> {
-    let mut count = 0;
-    let top = lines.peek(|_| {
-        count += 1;
-        count > 200
-    })?;
+    let top = lines.peek_first(200)?;
     if is_obo(top.iter().map(|(_, line)| line.as_str())) {
         return Ontology::parse(&mut lines);
     }

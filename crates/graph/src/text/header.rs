@@ -1,59 +1,43 @@
 //! Tells a table's title, preamble and header from its data.
+//!
+//! A row is only ever passed over for a reason that data would not give. One that is neither clearly a
+//! header nor sound data goes on to the reader, which names what is wrong with it.
+
+use std::ops::Range;
 
 use super::{Row, is_missing, is_number};
+use crate::spelling::shape;
 
 /// The most rows that can come before the data.
 const LONGEST_PREAMBLE: usize = 60;
+/// The most rows of settings, such as `date,2024-01-05`, that can come before a header.
+const MOST_SETTINGS: usize = 8;
 /// The fewest rows that make a spelling habit, such as a digit in every name, worth trusting.
 const ROWS_FOR_A_HABIT: usize = 10;
+/// Only the first columns are judged: a matrix may have thousands.
+const JUDGED_COLUMNS: usize = 16;
 
 /// Parts of column names that no gene's name has.
-const WORDS: [&str; 34] = [
-    "gene",
-    "protein",
-    "node",
-    "vertex",
-    "source",
-    "target",
-    "interactor",
-    "partner",
-    "bait",
-    "prey",
-    "symbol",
-    "name",
-    "query",
-    "subject",
-    "from",
-    "uniprot",
-    "entrez",
-    "ensembl",
-    "accession",
-    "identifier",
-    "locus",
-    "column",
-    "term",
-    "label",
-    "annotation",
-    "function",
-    "feature",
-    "domain",
-    "alias",
-    "synonym",
-    "regulator",
-    "first",
-    "second",
-    "fold",
-];
+const WORDS: &str = "gene protein node vertex source target interactor partner bait prey symbol name query \
+    subject from uniprot entrez ensembl accession identifier locus column term label annotation function \
+    feature domain alias synonym regulator first second fold weight score probe id_ref";
 /// Whole column names that could be genes too.
-const SHORT_NAMES: [&str; 27] = [
-    "a", "b", "u", "v", "x", "y", "i", "j", "to", "To", "TO", "id", "ID", "id1", "id2", "id_a", "id_b", "p1",
-    "p2", "V1", "V2", "TF", "tf", "ORF", "orf", "src", "dst",
-];
+const SHORT_NAMES: &str =
+    "a b u v x y i j to To TO id ID id1 id2 id_a id_b p1 p2 V1 V2 TF tf ORF orf src dst";
 
 /// Whether `cell` holds one of the lower-case `words`, in any case.
 pub fn has_word(cell: &str, words: &[&str]) -> bool {
     let cell = cell.to_ascii_lowercase();
     words.iter().any(|word| cell.contains(word))
+}
+
+/// Whether `cell` could be the name of a column.
+pub fn is_column_name(cell: &str) -> bool {
+    WORDS.split(' ').any(|word| has_word(cell, &[word])) || is_short_name(cell)
+}
+
+fn is_short_name(cell: &str) -> bool {
+    SHORT_NAMES.split(' ').any(|name| name == cell)
 }
 
 /// The most common width among `rows`; of equals, the one met last.
@@ -65,32 +49,28 @@ pub fn usual_width(rows: &[Row]) -> usize {
 /// The index of the header among `rows`, if there is one, and of the first row of data.
 pub fn locate(rows: &[Row]) -> (Option<usize>, usize) {
     let width = usual_width(rows);
-    let (mut header, mut start) = (None, 0);
-    let mut header_is_named = false;
+    let key = rows.last().map_or(0, |row| row.cells().take_while(|cell| cell.is_empty()).count());
+    let (mut header, mut header_is_named, mut start) = (None, false, 0);
     for (index, row) in rows.iter().enumerate().take(LONGEST_PREAMBLE) {
         // Files joined end to end repeat their header, which is no sign that it is data.
-        let below: Vec<&Row> = rows[index + 1..]
-            .iter()
-            .filter(|other| other.width() >= width && !other.cells().eq(row.cells()))
-            .collect();
-        let candidate = Candidate {
-            row,
-            below: &below,
-            key: rows[rows.len() - 1].cells().take_while(|cell| cell.is_empty()).count(),
-        };
-        if candidate.is_data() {
+        let is_body = |other: &&Row| other.width() >= width && !other.cells().eq(row.cells());
+        let below: Vec<&Row> = rows[index + 1..].iter().filter(is_body).collect();
+        let candidate = Candidate::new(row, below, key, width);
+        let adjoins = start == index;
+        let is_too_late = (header.is_some() && !adjoins) || index - start > MOST_SETTINGS;
+        if is_too_late || (index > 0 && candidate.below.is_empty()) || candidate.is_data() {
             break;
         }
-        let named = candidate.keys().all(|column| candidate.is_named(column));
-        let adjoins = start == index;
-        if row.width() + 1 >= width && row.width() >= width.min(2) && (named || candidate.stands_out(adjoins))
+        let is_named = candidate.keys().all(|column| candidate.is_named(column));
+        let is_wide_enough = row.width() + 1 >= width && row.width() >= width.min(2);
+        if is_wide_enough && (is_named || candidate.heads_numbers() || (adjoins && candidate.breaks_habits()))
         {
             // A row of units may follow the names.
-            if named || !header_is_named {
-                (header, header_is_named) = (Some(index), named);
+            if is_named || !header_is_named {
+                (header, header_is_named) = (Some(index), is_named);
             }
             start = index + 1;
-        } else if adjoins && candidate.is_title(width) {
+        } else if adjoins && candidate.is_title() {
             start = index + 1;
         }
     }
@@ -100,14 +80,28 @@ pub fn locate(rows: &[Row]) -> (Option<usize>, usize) {
 /// A row near the top, and the full rows below it.
 struct Candidate<'a> {
     row: &'a Row,
-    below: &'a [&'a Row],
+    below: Vec<&'a Row>,
     /// The first column in use.
     key: usize,
+    width: usize,
+    /// The columns after the first that hold numbers below.
+    numeric: Vec<usize>,
 }
 
-impl Candidate<'_> {
+impl<'a> Candidate<'a> {
+    fn new(row: &'a Row, below: Vec<&'a Row>, key: usize, width: usize) -> Self {
+        let is_numeric = |&column: &usize| {
+            let cells = || below.iter().map(|row| row.get(column)).filter(|cell| !is_missing(cell));
+            let numbers = cells().filter(|cell| is_number(cell)).count();
+            // In the second column one number may be a name, such as 1e5.
+            numbers > usize::from(column == key + 1) && 4 * numbers >= 3 * cells().count()
+        };
+        let numeric = (key + 1..width.min(JUDGED_COLUMNS)).filter(is_numeric).collect();
+        Self { row, below, key, width, numeric }
+    }
+
     /// The columns that name things in every kind of table.
-    fn keys(&self) -> std::ops::Range<usize> {
+    fn keys(&self) -> Range<usize> {
         self.key..self.row.width().clamp(self.key + 1, self.key + 2)
     }
 
@@ -115,84 +109,87 @@ impl Candidate<'_> {
         self.below.iter().map(move |row| row.get(column))
     }
 
-    fn numeric_columns(&self) -> impl Iterator<Item = usize> {
-        let width = self.below.last().map_or(0, |row| row.width());
-        // The first columns decide: a matrix may have thousands.
-        (self.key + 1..width.min(16)).filter(|&column| {
-            let numbers = self.column(column).filter(|cell| is_number(cell)).count();
-            let enough = if column > self.key + 1 { 1 } else { 2 };
-            numbers >= enough && 4 * numbers >= 3 * self.below.len()
-        })
+    fn names_below(&self) -> impl Iterator<Item = &str> {
+        self.keys().flat_map(|key| self.column(key))
     }
 
+    /// Whether a name of the row comes again below, or it has numbers where the others do.
     fn is_data(&self) -> bool {
         let recurs = |cell: &str| {
-            !cell.is_empty()
-                && !is_number(cell)
-                && self.keys().any(|key| self.column(key).any(|other| other == cell))
+            !cell.is_empty() && !is_number(cell) && self.names_below().any(|other| other == cell)
         };
-        let mut numeric = self.numeric_columns().peekable();
-        let has_numbers = numeric.peek().is_some() && numeric.all(|column| is_number(self.row.get(column)));
-        let is_titled = self.row.get(self.key).is_empty() || self.is_named(self.key);
-        self.keys().any(|key| recurs(self.row.get(key))) || (has_numbers && !is_titled && !self.is_title(0))
+        let is_number_at = |&column: &usize| is_number(self.row.get(column));
+        let has_numbers = if self.below.is_empty() {
+            self.row.cells().any(is_number)
+        } else {
+            !self.numeric.is_empty()
+                && self.numeric.iter().all(is_number_at)
+                && !self.row.get(self.key).ends_with(':')
+        };
+        !self.heads_matrix() && (has_numbers || self.keys().any(|key| recurs(self.row.get(key))))
+    }
+
+    /// Samples may be called anything, numbers and genes included, so the corner decides.
+    fn heads_matrix(&self) -> bool {
+        let is_matrix = self.numeric.len() > 2 && self.numeric[0] == self.key + 1;
+        is_matrix && (self.row.get(self.key).is_empty() || self.is_named(self.key))
     }
 
     /// Whether the cell reads as a column's name, in a way that the cells below it do not.
     fn is_named(&self, column: usize) -> bool {
         let cell = self.row.get(column);
-        let alone = |word: &&str| {
-            has_word(cell, &[word]) && !self.column(column).any(|other| has_word(other, &[word]))
+        let lower = cell.to_ascii_lowercase();
+        // Another header may follow, but not many.
+        let is_rare = |word: &str| {
+            2 * self.column(column).filter(|other| has_word(other, &[word])).count() < self.below.len().max(1)
         };
         let has_peer = || self.column(column).any(|other| other.len() <= cell.len() && !is_number(other));
-        WORDS.iter().any(alone) || (SHORT_NAMES.contains(&cell) && !self.below.is_empty() && !has_peer())
+        WORDS.split(' ').any(|word| lower.contains(word) && is_rare(word))
+            || (is_short_name(cell) && !self.below.is_empty() && !has_peer())
     }
 
-    /// Whether the row has words above numbers or, right at the top, names spelled unlike all others.
-    fn stands_out(&self, is_at_top: bool) -> bool {
-        let is_word = |cell: &str| {
-            !is_number(cell)
+    /// Whether the row has a word above numbers, and is not a row of data with a bad number in it.
+    fn heads_numbers(&self) -> bool {
+        let is_word = |cell: &&str| {
+            cell.contains(char::is_alphabetic)
                 && !is_missing(cell)
                 && cell.parse::<f64>().is_err()
                 && !cell.starts_with('#')
-                && cell.contains(char::is_alphabetic)
         };
+        let words: Vec<&str> =
+            self.numeric.iter().map(|&column| self.row.get(column)).filter(is_word).collect();
+        let blends_in = |key: usize| {
+            let own = shape(self.row.get(key));
+            !self.is_named(key) && self.names_below().any(|other| shape(other) == own)
+        };
+        self.heads_matrix()
+            || words.len() > 1
+            || words.iter().any(|word| is_column_name(word) || !self.keys().all(blends_in))
+    }
+
+    /// Whether the row's names are spelled unlike all the others.
+    fn breaks_habits(&self) -> bool {
         let habits: [fn(char) -> bool; 4] =
-            [|c| c.is_ascii_digit(), char::is_lowercase, char::is_whitespace, |c| c == ':'];
-        let breaks_habit = |column: usize| {
-            self.below.len() >= ROWS_FOR_A_HABIT
-                && habits.iter().any(|&habit| {
-                    let has = self.row.get(column).contains(habit);
-                    self.column(column).all(|other| other.contains(habit) != has)
-                })
+            [char::is_numeric, char::is_lowercase, char::is_whitespace, |c| c == ':'];
+        let breaks = |column: usize, habit: fn(char) -> bool| {
+            let has = self.row.get(column).contains(habit);
+            self.column(column).all(|other| other.contains(habit) != has)
         };
-        let above_numbers = self.numeric_columns().any(|column| is_word(self.row.get(column)));
-        let above_matrix =
-            self.numeric_columns().count() > 2 && (self.row.get(0).is_empty() || self.is_named(self.key));
-        above_numbers
-            || (is_at_top && (above_matrix || self.keys().all(|key| self.is_named(key) || breaks_habit(key))))
+        let stands_out = |key: usize| self.is_named(key) || habits.iter().any(|&habit| breaks(key, habit));
+        self.below.len() >= ROWS_FOR_A_HABIT && self.keys().all(stands_out)
     }
 
-    /// Whether the row reads as prose above a table of `width` columns.
-    fn is_title(&self, width: usize) -> bool {
-        let first = self.row.get(self.key);
-        let has_spaces = |cell: &str| cell.contains(' ');
-        let is_sentence = self.row.width() > width
-            && width > 0
+    /// Whether the row reads as prose.
+    fn is_title(&self) -> bool {
+        let (first, own_width) = (self.row.get(self.key), self.row.width());
+        let is_sentence = own_width > self.width
             && !self.row.text.contains(['\t', ',', ';'])
-            && self.below.iter().all(|row| row.width() == width)
-            && !self.row.cells().skip(2).all(|cell| cell.contains('.') && is_number(cell));
+            && self.below.iter().all(|row| row.width() == self.width)
+            && self.row.cells().skip(2).any(|cell| !is_number(cell));
+        let is_phrase = first.contains(' ') && !self.column(self.key).any(|other| other.contains(' '));
         !self.below.is_empty()
-            && ((self.row.width() == 1 && width > 1)
-                || first.ends_with(':')
+            && (first.ends_with(':')
                 || is_sentence
-                || (self.row.width() != width
-                    && has_spaces(first)
-                    && !self.column(self.key).any(has_spaces)
-                    && width > 0))
+                || (own_width != self.width && (own_width == 1 || is_phrase)))
     }
-}
-
-/// Whether `cell` could be the name of a column.
-pub fn is_column_name(cell: &str) -> bool {
-    has_word(cell, &WORDS) || SHORT_NAMES.contains(&cell)
 }

@@ -73,6 +73,15 @@ impl Lines {
         }
     }
 
+    /// The next `count` lines, which are not used up.
+    pub fn peek_first(&mut self, mut count: usize) -> Result<Vec<(u64, String)>, Error> {
+        self.peek(|line| {
+            // Long lines count as several, which bounds the memory.
+            count = count.saturating_sub(1 + line.len() / BUFFER);
+            count == 0
+        })
+    }
+
     /// Looks at the coming lines without using them up, until `enough` says so of one.
     pub fn peek(&mut self, mut enough: impl FnMut(&str) -> bool) -> Result<Vec<(u64, String)>, Error> {
         let mut line = String::new();

@@ -72,10 +72,14 @@ impl Table {
     }
 
     fn take_sample(&mut self) {
-        let content =
-            self.top.iter().filter(|(number, line)| *number > self.preamble_end && !is_comment(line));
+        self.sample = self.top_rows().filter(|row| row.line() > self.preamble_end).collect();
+    }
+
+    /// The first rows, those taken for a title or a header included.
+    pub fn top_rows(&self) -> impl Iterator<Item = Row> {
+        let content = self.top.iter().filter(|(_, line)| !is_comment(line));
         let rows = content.map(|(number, line)| Row::new(self.path_handle(), *number, line, self.separator));
-        self.sample = rows.filter(|row| row.width() > 0).collect();
+        rows.filter(|row| row.width() > 0)
     }
 
     fn path_handle(&self) -> &std::sync::Arc<Path> {

@@ -1,0 +1,15 @@
+//! Loads small files written for the purpose, and real ones where `MNET_TEST_DATA` has them.
+
+mod annotations;
+mod built_networks;
+mod fetch;
+mod identifiers;
+mod lists;
+mod networks;
+mod ontology;
+mod properties;
+mod real_files;
+mod refusals;
+mod round_trip;
+mod support;
+mod tables;
