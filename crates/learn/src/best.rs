@@ -1,0 +1,66 @@
+//! The k highest of a stream of scores.
+
+/// Keeps the `k` highest scores offered, ties going to the lower index, whatever the order of offers.
+#[derive(Clone, Debug)]
+pub struct Best {
+    k: usize,
+    kept: Vec<(u32, f32)>,
+    /// Scores below this cannot be among the best.
+    floor: f32,
+}
+
+impl Best {
+    pub fn new(k: usize) -> Self {
+        Self { k, kept: Vec::new(), floor: f32::NEG_INFINITY }
+    }
+
+    /// Whether `score` could still be among the best: a cheap test to put before a costly one.
+    #[inline]
+    pub fn admits(&self, score: f32) -> bool {
+        score >= self.floor
+    }
+
+    #[inline]
+    pub fn offer(&mut self, index: u32, score: f32) {
+        if self.admits(score) {
+            // Adding zero turns -0 into 0, so that the two tie.
+            self.kept.push((index, score + 0.0));
+            if self.kept.len() / 2 > self.k {
+                self.floor = self.kept.select_nth_unstable_by(self.k, best_first).1.1;
+                self.kept.truncate(self.k);
+            }
+        }
+    }
+
+    /// The indices and scores, best first.
+    pub fn ranked(mut self) -> Vec<(u32, f32)> {
+        self.kept.sort_unstable_by(best_first);
+        self.kept.truncate(self.k);
+        self.kept
+    }
+}
+
+fn best_first(a: &(u32, f32), b: &(u32, f32)) -> std::cmp::Ordering {
+    b.1.total_cmp(&a.1).then(a.0.cmp(&b.0))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+        #[test]
+        fn agrees_with_a_stable_sort(scores in prop::collection::vec(-4i8..4, 0..80), k in 0usize..12) {
+            let mut all: Vec<(u32, f32)> = (0..).zip(scores.iter().map(|&score| f32::from(score))).collect();
+            let mut best = Best::new(k);
+            all.iter().rev().for_each(|&(index, score)| best.offer(index, score));
+            all.sort_by_key(|&(_, score)| -(score as i32));
+            all.truncate(k);
+            prop_assert_eq!(best.ranked(), all);
+        }
+    }
+}
