@@ -1,0 +1,28 @@
+/// Why a method gave no result.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(
+        "propagation did not converge: after {steps} steps the relative residual is {residual:.1e}, above \
+         {tolerance:.0e}. Long chains of unlabelled proteins cause this; add a denser network or more labels"
+    )]
+    NotConverged { steps: usize, residual: f32, tolerance: f32 },
+    #[error("a network's eigenvectors did not converge: the residual is still {residual:.1e}")]
+    Eigenvectors { residual: f64 },
+    #[error("the equations for the networks' weights have no stable solution")]
+    Weights,
+    #[error(transparent)]
+    Setting(#[from] SettingError),
+}
+
+/// A method or parameter that cannot be used.
+#[derive(Debug, thiserror::Error)]
+pub enum SettingError {
+    #[error("there is no method `{name}`; the methods are {known}")]
+    UnknownMethod { name: String, known: String },
+    #[error("`{name}` is no parameter of {method}")]
+    UnknownParameter { name: String, method: &'static str },
+    #[error("{name} must be {expected}, not {value}")]
+    OutOfRange { name: &'static str, expected: &'static str, value: f64 },
+    #[error("{name} needs a value")]
+    Missing { name: &'static str },
+}

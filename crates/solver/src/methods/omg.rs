@@ -1,0 +1,102 @@
+//! OMG, optimised multigraph learning (Wang, Hua, Hong and others, 2009), as we reconstruct it.
+//!
+//! Alternates F = (I + sum v_m L_m)^-1 Y, with L_m = I - W_m and v = alpha^r scaled to sum 1, and alpha_m in
+//! proportion to (tr(F' L_m F) + ||F - Y||^2)^(-1/(r - 1)). The nearer `r` is to 1, the more the weights differ.
+//!
+//! | Parameter | Default | Range |
+//! |---|---|---|
+//! | `r` | chosen on the training proteins | 1.2 to 6 |
+
+use serde::{Deserialize, Serialize};
+
+use super::Method;
+use crate::kernel::Row;
+use crate::propagate::Propagation;
+use crate::system::{Form, System};
+use crate::weights::{Panel, Traces, Wanted, alternate};
+use crate::{Description, Error, Parameter, Problem, Settings, Sink, Weights};
+
+const R: Parameter = Parameter {
+    name: "r",
+    default: None,
+    range: &[1.2, 1.5, 2.0, 3.0, 4.0, 5.0, 6.0],
+    allows: |r| r > 1.0 && r <= 1e6,
+    expected: "above 1 and at most 1e6",
+};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Omg {
+    weights: Weights,
+    r: f64,
+}
+
+impl Method for Omg {
+    const DESCRIPTION: Description = Description {
+        name: "omg",
+        about: "optimised multigraph learning",
+        weighs_labels: false,
+        parameters: &[R],
+    };
+
+    fn fit(problem: &Problem, settings: &Settings) -> Result<Self, Error> {
+        let r = settings.require(&R)?;
+        let weights = alternate(
+            problem,
+            settings,
+            problem.equal_weights(),
+            |weights| system(problem, weights, r),
+            |panels| {
+                let shared: f64 = panels.iter().map(size_and_misfit).sum();
+                let errors = Traces::new(problem.networks, panels, Wanted::Mu).mu.map(|mu| shared - mu);
+                let least = errors.min();
+                Ok(errors.iter().map(|error| (least / error).powf(1.0 / (r - 1.0))).collect())
+            },
+        )?;
+        Ok(Self { weights, r })
+    }
+
+    fn score(&self, problem: &Problem, proteins: &[u32], sink: Sink) -> Result<(), Error> {
+        Propagation::new(problem, system(problem, &self.weights.values, self.r)).score(proteins, sink)
+    }
+
+    fn weights(&self) -> Option<&Weights> {
+        Some(&self.weights)
+    }
+}
+
+fn system<'a>(problem: &Problem<'a>, weights: &[f64], r: f64) -> System<'a> {
+    // Relative to the largest, so that the powers cannot all underflow.
+    let largest = weights.iter().copied().fold(0.0, f64::max);
+    let powers = Weights::scaled(weights.iter().map(|weight| (weight / largest).powf(r)).collect());
+    System::new(Form::Plain, problem.networks.composite(&powers.values), vec![2.0; problem.trained.len()])
+}
+
+/// ||F||^2 + ||F - Y||^2
+fn size_and_misfit(panel: &Panel) -> f64 {
+    let rows = panel.solution.x.iter().zip(&panel.labels);
+    rows.fold(Row::ZERO, |sum, (&f, &y)| sum + f * f + (f - y) * (f - y)).total()
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{Example, assert_close};
+
+    #[test]
+    fn matches_the_dense_iteration() {
+        let (example, r) = (Example::new(13), 1.2);
+        let f = |weights: &[f64]| {
+            let sum: f64 = weights.iter().map(|weight| weight.powf(r)).sum();
+            let v: Vec<f64> = weights.iter().map(|weight| weight.powf(r) / sum).collect();
+            example.dense_solve(example.identity() * 2.0 - example.dense_composite(&v))
+        };
+        let expected = crate::testing::dense_rounds(3, |weights| {
+            let f = f(weights);
+            let misfit = (&f - example.dense_labels()).norm_squared();
+            example.dense_roughness(&f).iter().map(|u| (u + misfit).powf(-1.0 / (r - 1.0))).collect()
+        });
+        assert!(expected[0] > expected[2] + 0.01);
+        let fitted = example.fit("omg", [("r", r)]);
+        assert_close(&fitted.weights().unwrap().values, &expected, 1e-4);
+        example.assert_scores(&fitted, &f(&expected));
+    }
+}

@@ -1,0 +1,48 @@
+//! The inner products <W_m, W_k>.
+
+use nalgebra::DMatrix;
+
+use super::Networks;
+use crate::sparse::row_entries;
+
+impl Networks {
+    /// The inner products over the pairs of `chosen` proteins.
+    pub(crate) fn gram_among(&self, chosen: &[bool]) -> DMatrix<f64> {
+        let mut half = DMatrix::zeros(self.count(), self.count());
+        // A row's entries are chained by column, so that only networks that share an edge ever meet.
+        let mut latest: Vec<Option<u32>> = vec![None; self.proteins()];
+        let mut entries: Vec<(u32, f32, Option<u32>)> = Vec::new();
+        for protein in (0..self.proteins()).filter(|&protein| chosen[protein]) {
+            for (m, matrix) in self.matrices.iter().enumerate() {
+                let mut products = half.column_mut(m);
+                let below = row_entries(matrix, protein).take_while(|&(other, _)| other < protein);
+                for (other, weight) in below.filter(|&(other, _)| chosen[other]) {
+                    let mut link = latest[other].replace(entries.len() as u32);
+                    entries.push((m as u32, weight, link));
+                    products[m] += f64::from(weight).powi(2) / 2.0;
+                    while let Some(at) = link {
+                        let (k, earlier, before) = entries[at as usize];
+                        products[k as usize] += f64::from(weight) * f64::from(earlier);
+                        link = before;
+                    }
+                }
+            }
+            entries.clear();
+            self.neighbours[protein].iter().for_each(|&other| latest[other as usize] = None);
+        }
+        (half.transpose() + half) * 2.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::Example;
+
+    #[test]
+    fn matches_the_dense_inner_products() {
+        let w = Example::new(2).dense_networks();
+        let expected = DMatrix::from_fn(w.len(), w.len(), |m, k| w[m].dot(&w[k]));
+        assert!((Example::new(2).networks.gram() - expected).amax() < 1e-9);
+    }
+}

@@ -1,0 +1,48 @@
+//! Scores, whole or in the pieces that threads produce.
+
+use std::ops::Range;
+
+/// Receives each tile once, from any thread and in any order.
+pub type Sink<'a> = &'a (dyn Fn(Tile) + Sync);
+
+/// The scores of some proteins for a run of terms.
+#[derive(Debug)]
+pub struct Tile<'a> {
+    /// Places in the list of proteins that was asked for.
+    pub places: &'a [usize],
+    /// Not empty.
+    pub terms: Range<usize>,
+    /// By rows.
+    pub values: &'a [f32],
+}
+
+impl Tile<'_> {
+    /// Each place with its scores.
+    pub fn rows(&self) -> impl Iterator<Item = (usize, &[f32])> {
+        self.places.iter().copied().zip(self.values.chunks(self.terms.len()))
+    }
+}
+
+/// A dense table, proteins by terms.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scores {
+    terms: usize,
+    values: Vec<f32>,
+}
+
+impl Scores {
+    /// `values` holds one row of `terms` scores after another.
+    pub fn new(terms: usize, values: Vec<f32>) -> Self {
+        Self { terms, values }
+    }
+
+    pub fn row(&self, place: usize) -> &[f32] {
+        &self.values[place * self.terms..][..self.terms]
+    }
+
+    pub(crate) fn insert(&mut self, tile: &Tile) {
+        for (place, scores) in tile.rows() {
+            self.values[place * self.terms..][tile.terms.clone()].copy_from_slice(scores);
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! Row access to, and row-by-row building of, sparse matrices.
+
+use mnet_graph::Sparse;
+
+/// The ascending columns of one row.
+#[inline]
+pub fn row_indices(matrix: &Sparse, row: usize) -> &[u32] {
+    row_parts(matrix, row).0
+}
+
+/// The columns and values of one row.
+#[inline(always)]
+pub(crate) fn row_parts(matrix: &Sparse, row: usize) -> (&[u32], &[f32]) {
+    let span = matrix.indptr().outer_inds_sz(row);
+    (&matrix.indices()[span.clone()], &matrix.data()[span])
+}
+
+#[inline]
+pub(crate) fn row_entries(matrix: &Sparse, row: usize) -> impl Iterator<Item = (usize, f32)> + Clone {
+    let (columns, values) = row_parts(matrix, row);
+    columns.iter().zip(values).map(|(&column, &value)| (column as usize, value))
+}
+
+/// A matrix of ones at each row's columns.
+///
+/// # Panics
+/// If a row's columns do not ascend, or reach `columns`.
+pub fn indicator_matrix<R: IntoIterator<Item = u32>>(
+    columns: usize,
+    rows: impl IntoIterator<Item = R>,
+) -> Sparse {
+    from_rows(columns, rows.into_iter().map(|row| row.into_iter().map(|column| (column as usize, 1.0))))
+}
+
+/// A matrix from each row's columns, ascending, and values.
+pub(crate) fn from_rows<R: IntoIterator<Item = (usize, f32)>>(
+    columns: usize,
+    rows: impl IntoIterator<Item = R>,
+) -> Sparse {
+    let (mut starts, mut entries) = (vec![0], (Vec::new(), Vec::new()));
+    for row in rows {
+        entries.extend(row.into_iter().map(|(column, value)| (column as u32, value)));
+        starts.push(entries.0.len());
+    }
+    Sparse::new((starts.len() - 1, columns), starts, entries.0, entries.1)
+}

@@ -1,0 +1,128 @@
+//! Gauss-Seidel sweeps.
+//!
+//! The squared form is split into two first-order equations, u = (I - W)x and Dx + (I - W)u = b. A sweep
+//! solves them for each protein's pair (x, u) in turn, and reads W once for both.
+
+use super::{Form, Solution, System};
+use crate::kernel::{Row, WIDTH, multiply, sweep};
+use crate::sparse::row_entries;
+
+/// Stepping a little past each protein's solution speeds up the slowest modes.
+const OVERSHOOT: f32 = 1.04;
+/// Where successive steps shrink by less than this, conjugate gradients are faster.
+const SLOW: f32 = 0.5;
+/// A step may shrink faster than the next will, so no better rate than this is counted on.
+const FAST: f32 = 0.2;
+/// Early steps carry the right-hand side outwards, and need not shrink.
+const UNJUDGED_SWEEPS: usize = 3;
+
+impl System<'_> {
+    /// Sweeps until each column's squared residual is estimated to meet `goal`, or shrinks slowly.
+    /// Returns which columns are still unfinished.
+    pub(super) fn relax(&self, b: &[Row], solution: &mut Solution, goal: Row) -> [bool; WIDTH] {
+        let mut stride = Row::from_fn(|lane| if goal.0[lane] > 0.0 { OVERSHOOT } else { 0.0 });
+        let (mut previous, mut unfinished) = (Row::ZERO, [false; WIDTH]);
+        let mut sweeps = 0;
+        while stride != Row::ZERO {
+            let steps = match self.form {
+                Form::Plain => self.sweep_plain(b, &mut solution.x, stride),
+                Form::Squared => self.sweep_squared(b, &mut solution.pairs, stride),
+            };
+            sweeps += 1;
+            for lane in 0..WIDTH {
+                let step = steps.0[lane];
+                let rate = if sweeps == 1 { SLOW } else { (step / previous.0[lane]).sqrt().max(FAST) };
+                // The steps still to come are a geometric series.
+                let finished = rate <= SLOW && step * (rate / (1.0 - rate)).powi(2) <= goal.0[lane];
+                let slow = !step.is_finite() || (sweeps > UNJUDGED_SWEEPS && rate > SLOW);
+                if stride.0[lane] != 0.0 && (finished || slow) {
+                    (stride.0[lane], unfinished[lane]) = (0.0, !finished);
+                }
+            }
+            previous = steps;
+        }
+        solution.x.iter_mut().zip(&solution.pairs).for_each(|(x, pair)| *x = pair[0]);
+        unfinished
+    }
+
+    /// Gives each column's squared step, on the scale of the residual.
+    fn sweep_plain(&self, b: &[Row], x: &mut [Row], stride: Row) -> Row {
+        let mut steps = Row::ZERO;
+        sweep(
+            &self.composite.rows,
+            x.as_chunks_mut().0,
+            #[inline(always)]
+            |row, [wx], x| {
+                let i = self.composite.order[row] as usize;
+                let residual = b[i] + wx - x[i][0] * self.diagonal[i];
+                x[i][0] += residual * stride * self.diagonal[i].recip();
+                steps += residual * residual;
+            },
+        );
+        steps
+    }
+
+    fn sweep_squared(&self, b: &[Row], pairs: &mut [[Row; 2]], stride: Row) -> Row {
+        let mut steps = Row::ZERO;
+        sweep(
+            &self.composite.rows,
+            pairs,
+            #[inline(always)]
+            |row, [wx, wu], pairs| {
+                let i = self.composite.order[row] as usize;
+                let [x, u] = &mut pairs[i];
+                let solved = (b[i] + wx + wu) * (1.0 + self.diagonal[i]).recip();
+                let (dx, du) = (solved - *x, solved - wx - *u);
+                *x += dx * stride;
+                *u += du * stride;
+                steps += dx * dx + du * du;
+            },
+        );
+        steps
+    }
+
+    /// Brings u up to date after x has changed without it.
+    pub(super) fn pair_up(&self, Solution { x, pairs }: &mut Solution) {
+        if self.form == Form::Squared {
+            multiply(&self.composite.rows, x, |row, wx| {
+                let i = self.composite.order[row] as usize;
+                pairs[i] = [x[i], x[i] - wx];
+            });
+        }
+    }
+
+    /// Starts column `lane` of a zero `solution` for the unit vector of the protein stored in `row`.
+    /// Visiting just its neighbours does the work of a whole first sweep.
+    pub fn start_from_unit(&self, row: usize, lane: usize, solution: &mut Solution) {
+        let protein = self.composite.order[row] as usize;
+        let neighbours = row_entries(&self.composite.rows, row);
+        match self.form {
+            Form::Plain => {
+                let own = self.diagonal[protein].recip();
+                solution.x[protein].0[lane] = own;
+                neighbours.for_each(|(j, weight)| solution.x[j].0[lane] = weight * own / self.diagonal[j]);
+            }
+            Form::Squared => {
+                let own = (1.0 + self.diagonal[protein]).recip();
+                let (mut wx, mut wu) = (0.0, 0.0);
+                let mut solve = |i: usize, b: f32, wx: f32, wu: f32| {
+                    let x = (b + wx + wu) / (1.0 + self.diagonal[i]);
+                    (solution.pairs[i][0].0[lane], solution.pairs[i][1].0[lane]) = (x, x - wx);
+                    (x, x - wx)
+                };
+                for (j, weight) in neighbours {
+                    let (x, u) = solve(j, 0.0, weight * own, weight * own);
+                    (wx, wu) = (wx + weight * x, wu + weight * u);
+                }
+                solve(protein, 1.0, wx, wu);
+            }
+        }
+    }
+
+    /// The row in which each protein is stored.
+    pub fn stored_rows(&self) -> Vec<usize> {
+        let mut rows = vec![0; self.diagonal.len()];
+        self.composite.order.iter().enumerate().for_each(|(row, &protein)| rows[protein as usize] = row);
+        rows
+    }
+}

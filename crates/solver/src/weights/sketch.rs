@@ -1,0 +1,52 @@
+//! A few columns that stand in for all the terms while the weights are learned.
+//!
+//! The rounds use F only through traces, which are quadratic in the labels Z. Adding up several terms with
+//! random signs keeps each one's own share exact, and leaves cross terms whose mean is zero. Those are large
+//! only for terms with proteins in common, so each term goes to the column that it overlaps least.
+
+use rand::RngExt;
+
+use crate::kernel::{Row, WIDTH};
+use crate::sparse::row_indices;
+use crate::{Problem, Settings};
+
+/// The weighted labels as panels: the sketch, or every term if `settings` ask for that or there are few.
+pub(super) fn label_panels(problem: &Problem, settings: &Settings) -> Vec<Vec<Row>> {
+    let sketch_columns: usize = std::env::var("SKETCH").map_or(64, |v| v.parse().unwrap());
+    let weights = problem.term_weights(settings.labels);
+    let members = |term: usize| row_indices(&problem.members, term).iter().map(|&protein| protein as usize);
+    let terms = problem.terms.len();
+    let columns = if settings.exact { terms } else { terms.min(sketch_columns) };
+    let mut panels = vec![vec![Row::ZERO; problem.trained.len()]; columns.div_ceil(WIDTH)];
+    let mut add = |term: usize, column: usize, sign: f32| {
+        members(term)
+            .for_each(|protein| panels[column / WIDTH][protein].0[column % WIDTH] += sign * weights[term]);
+    };
+    if columns == terms {
+        (0..terms).for_each(|term| add(term, term, 1.0));
+        return panels;
+    }
+
+    let mut largest_first: Vec<usize> = (0..terms).collect();
+    largest_first.sort_by_key(|&term| std::cmp::Reverse(members(term).len()));
+    let mut random = mnet_learn::generator(settings.seed, "sketch");
+    let mut taken = vec![0.0f32; problem.trained.len() * columns];
+    // What a protein would overlap in each column by chance, which spreads terms that overlap nothing.
+    let mut crowding = vec![0.0f32; columns];
+    let trained = problem.training_size().max(1) as f32;
+    for term in largest_first {
+        let size = members(term).len() as f32;
+        let mut overlap: Vec<f32> = crowding.iter().map(|crowding| crowding * size).collect();
+        for protein in members(term) {
+            overlap
+                .iter_mut()
+                .zip(&taken[protein * columns..])
+                .for_each(|(overlap, taken)| *overlap += taken);
+        }
+        let column = (0..columns).min_by(|&a, &b| overlap[a].total_cmp(&overlap[b])).unwrap_or(0);
+        members(term).for_each(|protein| taken[protein * columns + column] += weights[term]);
+        crowding[column] += weights[term] * size / trained;
+        add(term, column, if random.random() { 1.0 } else { -1.0 });
+    }
+    panels
+}
