@@ -1,0 +1,36 @@
+//! What every face of mnet calls: configs, folds, cross-validation, metrics, model files and run records.
+//!
+//! ```no_run
+//! use mnet_experiment::{Config, Metric, Silent, Study};
+//! use mnet_graph::Purpose;
+//!
+//! let config = Config::read("yeast.toml".as_ref())?;
+//! let (dataset, _) = mnet_graph::load(&config.inputs, Purpose::Evaluate)?;
+//! let study = Study::new(&dataset, &config.folds, config.model.seed, &Silent)?;
+//! for run in study.evaluate(&config.model.settings()?, None)? {
+//!     println!("{}: Fmax {:.3}", run.aspect, run.metric(Metric::Fmax).mean);
+//! }
+//! # Ok::<(), mnet_experiment::Error>(())
+//! ```
+
+mod config;
+mod error;
+mod fit;
+mod folds;
+mod metrics;
+mod model;
+mod output;
+mod predict;
+mod progress;
+mod run;
+mod study;
+
+pub use config::{Config, FoldsConfig, ModelConfig};
+pub use error::Error;
+pub use metrics::{CurvePoint, Measures, Metric};
+pub use model::{AspectModel, Model};
+pub use output::{Cell, ResultsFolder, ScoresTable, peak_memory, write_predictions};
+pub use predict::{AspectPredictions, PredictOptions};
+pub use progress::{Progress, Silent};
+pub use run::{FoldResult, Run};
+pub use study::Study;

@@ -1,0 +1,57 @@
+//! The F1 scores of giving each protein its k best terms.
+
+use mnet_graph::Sparse;
+use mnet_learn::Best;
+use mnet_solver::{Scores, row_indices};
+use rayon::prelude::*;
+
+pub(super) struct F1Scores {
+    pub micro: f64,
+    pub micro_paper: f64,
+    pub macro_mean: f64,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    hits: usize,
+    assigned: usize,
+    members: usize,
+}
+
+pub(super) fn f1_scores(scores: &Scores, truth: &Sparse, k: usize) -> F1Scores {
+    let assigned: Vec<_> = (0..truth.rows())
+        .into_par_iter()
+        .map(|protein| {
+            let mut best = Best::new(k);
+            (0..).zip(scores.row(protein)).for_each(|(term, &score)| best.offer(term, score));
+            best.ranked()
+        })
+        .collect();
+    let mut tallies = vec![Tally::default(); truth.cols()];
+    for (protein, assigned) in assigned.iter().enumerate() {
+        let known = row_indices(truth, protein);
+        known.iter().for_each(|&term| tallies[term as usize].members += 1);
+        for (term, _) in assigned {
+            tallies[*term as usize].assigned += 1;
+            tallies[*term as usize].hits += usize::from(known.binary_search(term).is_ok());
+        }
+    }
+
+    let total = |part: &dyn Fn(&Tally) -> f64| tallies.iter().map(part).sum::<f64>();
+    let precision = |tally: &Tally| ratio(tally.hits as f64, tally.assigned as f64);
+    let recall = |tally: &Tally| ratio(tally.hits as f64, tally.members as f64);
+    F1Scores {
+        micro: ratio(total(&|t| 2.0 * t.hits as f64), total(&|t| (t.assigned + t.members) as f64)),
+        micro_paper: ratio(total(&|t| 2.0 * precision(t) * recall(t)), total(&|t| precision(t) + recall(t))),
+        macro_mean: total(&|t| f_measure(precision(t), recall(t))) / tallies.len() as f64,
+    }
+}
+
+pub(super) fn f_measure(precision: f64, recall: f64) -> f64 {
+    ratio(2.0 * precision * recall, precision + recall)
+}
+
+/// An undefined ratio counts as 0.
+fn ratio(part: f64, whole: f64) -> f64 {
+    if whole > 0.0 { part / whole } else { 0.0 }
+}

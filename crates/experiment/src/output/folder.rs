@@ -1,0 +1,117 @@
+//! A folder of results that replaces an earlier one only when it is complete.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Component, Path, PathBuf};
+use std::time::Instant;
+
+use mnet_graph::Summary;
+use mnet_store::AtomicFile;
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use crate::{Config, Error};
+
+const RECORD: &str = "run.json";
+
+/// Collects a run's files as drafts, and gives them their names together with `run.json`.
+#[derive(Debug)]
+pub struct ResultsFolder {
+    path: PathBuf,
+    started: Instant,
+    drafts: Vec<(String, AtomicFile)>,
+}
+
+impl ResultsFolder {
+    /// Starts the run's clock, and fails now if the folder cannot be written.
+    pub fn new(path: &Path) -> Result<Self, Error> {
+        let folder = Self { path: path.into(), started: Instant::now(), drafts: Vec::new() };
+        folder.draft(RECORD)?;
+        Ok(folder)
+    }
+
+    /// Adds the file `name`, written through `fill`.
+    pub fn add(
+        &mut self,
+        name: &str,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), Error> {
+        let mut file = self.draft(name)?;
+        fill(&mut file).map_err(|cause| file.error(cause))?;
+        self.keep(name, file);
+        Ok(())
+    }
+
+    /// Records the `command`, its resolved `config`, what was `loaded` and the inputs' hashes, and puts all in place.
+    pub fn commit(mut self, command: &str, config: &Config, loaded: &Summary) -> Result<(), Error> {
+        let describe = |path: &PathBuf| {
+            // A pipe has been read already, and has no bytes left to hash.
+            let hash = path.is_file().then(|| mnet_store::hash_file(path)).transpose()?;
+            Ok(json!({ "path": path.to_string_lossy(), "sha256": hash }))
+        };
+        let inputs = loaded.files.par_iter().chain(&config.folds.file);
+        let inputs: Vec<Value> = inputs.map(describe).collect::<Result<_, Error>>()?;
+        let outputs: Vec<String> = self.drafts.iter().map(|(name, _)| name.clone()).collect();
+        let seconds = self.started.elapsed().as_secs_f64();
+        self.add(RECORD, |out| {
+            let record = json!({
+                "version": env!("CARGO_PKG_VERSION"),
+                "command": command,
+                "settings": serde_json::to_value(config)?,
+                "seed": config.model.seed,
+                "inputs": inputs,
+                "outputs": outputs,
+                "threads": rayon::current_num_threads(),
+                "instructions": mnet_solver::instruction_set(),
+                "seconds": seconds,
+                "peak_memory_bytes": peak_memory(),
+            });
+            writeln!(out, "{record:#}")
+        })?;
+
+        let earlier = self.earlier_outputs();
+        AtomicFile::commit_all(self.drafts.into_iter().map(|(_, file)| file).collect())?;
+        // What the replaced run wrote and this one did not would pass for this one's.
+        for name in earlier.iter().filter(|name| !outputs.contains(name)) {
+            let path = self.path.join(name);
+            match fs::remove_file(&path) {
+                Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
+                    Err(mnet_store::Error::Write { path, cause })?
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn draft(&self, name: &str) -> Result<AtomicFile, Error> {
+        Ok(AtomicFile::create(&self.path.join(name))?)
+    }
+
+    pub(super) fn keep(&mut self, name: &str, file: AtomicFile) {
+        self.drafts.push((name.into(), file));
+    }
+
+    fn earlier_outputs(&self) -> Vec<String> {
+        #[derive(serde::Deserialize)]
+        struct Record {
+            outputs: Vec<String>,
+            /// Tells our record from another program's `run.json`.
+            #[serde(rename = "instructions")]
+            _instructions: String,
+        }
+        let record = fs::read(self.path.join(RECORD))
+            .ok()
+            .and_then(|text| serde_json::from_slice::<Record>(&text).ok());
+        let inside =
+            |name: &String| Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
+        record.into_iter().flat_map(|record| record.outputs).filter(inside).collect()
+    }
+}
+
+/// The most memory that this process has held, in bytes, where the system tells (Linux).
+pub fn peak_memory() -> Option<u64> {
+    let status = fs::read_to_string("/proc/self/status").ok()?;
+    let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.split_whitespace().next()?;
+    Some(kibibytes.parse::<u64>().ok()? * 1024)
+}
