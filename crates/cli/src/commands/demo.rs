@@ -1,0 +1,73 @@
+use std::collections::HashSet;
+use std::io::Write;
+use std::path::PathBuf;
+
+use mnet_experiment::{AspectPredictions, Config, Model, PredictOptions, ResultsFolder, write_predictions};
+use mnet_graph::{Labels, Proteins};
+
+use crate::console::Console;
+use crate::summary::{print_runs, print_table};
+
+const SHOWN_PER_ASPECT: usize = 4;
+
+/// Cross-validate and predict on a small human data set that is built in
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  mnet demo --out demo")]
+pub struct Demo {
+    /// Also write the results to this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+impl Demo {
+    pub fn run(self, console: &Console) -> anyhow::Result<()> {
+        let folder = self.out.as_deref().map(ResultsFolder::new).transpose()?;
+        let mut config = Config::default();
+        config.model.methods = ["mnet", "uniform", "frequency"].map(String::from).into();
+        let settings = config.model.settings()?;
+
+        let (dataset, summary) = mnet_graph::demo()?;
+        console.note(&summary);
+        let runs = super::study(&dataset, &config, console)?.evaluate(&settings, None)?;
+        let model = Model::train(dataset, &settings[0], console)?;
+        let dataset = model.dataset();
+        let proteins: Vec<u32> = (0..dataset.proteins.ids.len() as u32).collect();
+        let predictions = model.predict(&proteins, PredictOptions::default(), console)?;
+
+        if let Some(mut folder) = folder {
+            folder.add_runs(&runs)?;
+            folder.add("predictions.tsv", |out| write_predictions(out, dataset, &proteins, &predictions))?;
+            folder.commit("demo", &config, &summary)?;
+        }
+        print_runs(&runs, console)?;
+        let mut rows = vec![["gene", "aspect", "score", "term", "name"].map(String::from).to_vec()];
+        for (labels, predicted) in dataset.aspects.iter().zip(&predictions) {
+            rows.extend(strongest(&dataset.proteins, labels, predicted));
+        }
+        let mut out = console.stdout();
+        writeln!(out, "\nThe strongest predictions that are not among the labels")?;
+        print_table(&mut out, &rows)?;
+        writeln!(out)?;
+        match &self.out {
+            Some(out) => console.note(format_args!("Results are in {}", out.display())),
+            None => console.note("Add `--out DIR` to keep the results."),
+        }
+        Ok(())
+    }
+}
+
+/// Rows for the proteins with the highest scores, no term twice.
+fn strongest(proteins: &Proteins, labels: &Labels, predicted: &AspectPredictions) -> Vec<Vec<String>> {
+    let firsts =
+        predicted.ranked.iter().enumerate().filter_map(|(protein, ranked)| Some((protein, *ranked.first()?)));
+    let mut firsts: Vec<(usize, (u32, f32))> = firsts.collect();
+    firsts.sort_by(|(_, a), (_, b)| b.1.total_cmp(&a.1));
+    let mut seen = HashSet::new();
+    firsts.retain(|(_, (term, _))| seen.insert(*term));
+    let row = |&(protein, (term, score)): &(usize, (u32, f32))| {
+        let (symbol, term) = (&proteins.symbols[protein], &labels.terms[term as usize]);
+        let gene = if symbol.is_empty() { &proteins.ids[protein] } else { symbol };
+        vec![gene.clone(), labels.aspect.clone(), format!("{score:.2}"), term.id.clone(), term.name.clone()]
+    };
+    firsts.iter().take(SHOWN_PER_ASPECT).map(row).collect()
+}

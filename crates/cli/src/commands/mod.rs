@@ -1,0 +1,60 @@
+//! One file for each command.
+
+mod demo;
+mod evaluate;
+mod predict;
+mod train;
+
+use std::path::{Path, PathBuf};
+
+use mnet_experiment::{Config, Error, Progress, Study};
+use mnet_graph::{Dataset, Inputs, Purpose, Summary};
+
+use crate::console::Console;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Demo(demo::Demo),
+    Evaluate(evaluate::Evaluate),
+    Train(train::Train),
+    Predict(predict::Predict),
+}
+
+impl Command {
+    pub fn run(self, console: &Console) -> anyhow::Result<()> {
+        match self {
+            Self::Demo(command) => command.run(console),
+            Self::Evaluate(command) => command.run(console),
+            Self::Train(command) => command.run(console),
+            Self::Predict(command) => command.run(console),
+        }
+    }
+}
+
+/// Loads the data and says what was found.
+fn load(inputs: &Inputs, purpose: Purpose, console: &Console) -> anyhow::Result<(Dataset, Summary)> {
+    console.begin("loading", 1);
+    let (dataset, summary) = mnet_graph::load(inputs, purpose)?;
+    console.note(&summary);
+    Ok((dataset, summary))
+}
+
+/// Sets up cross-validation and says who is left out of it.
+fn study<'a>(dataset: &'a Dataset, config: &Config, console: &'a Console) -> anyhow::Result<Study<'a>> {
+    let study = Study::new(dataset, &config.folds, config.model.seed, console)?;
+    for (aspect, untested) in study.untested().filter(|&(_, untested)| untested > 0) {
+        console.note(format_args!(
+            "{aspect}: {untested} labelled proteins have no fold, and are only trained on"
+        ));
+    }
+    Ok(study)
+}
+
+/// A slip of `--out` must not cost the user an input.
+fn refuse_to_overwrite<'a>(out: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<(), Error> {
+    let target = out.canonicalize().ok().filter(|path| path.is_file());
+    if target.is_some() && inputs.into_iter().any(|input| input.canonicalize().ok() == target) {
+        return Err(Error::Usage(format!("--out names {}, which is also an input", out.display())));
+    }
+    Ok(())
+}

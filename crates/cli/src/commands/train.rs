@@ -1,0 +1,38 @@
+use std::path::PathBuf;
+
+use mnet_experiment::{Error, Model};
+use mnet_graph::Purpose;
+
+use crate::args::{InputArgs, ModelArgs};
+use crate::console::Console;
+use crate::summary::print_model;
+
+/// Learn from all the labels, and save a model that `predict` can use on its own
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  mnet train --network networks/ --annotations bp.tsv --out yeast.mnet")]
+pub struct Train {
+    /// The model file to write
+    #[arg(long, value_name = "FILE.mnet")]
+    out: PathBuf,
+    #[command(flatten)]
+    inputs: InputArgs,
+    #[command(flatten)]
+    model: ModelArgs,
+}
+
+impl Train {
+    pub fn run(self, console: &Console) -> anyhow::Result<()> {
+        let mut config = self.inputs.resolve()?;
+        self.model.apply(&mut config.model);
+        let [settings] = &config.model.settings()?[..] else {
+            return Err(Error::Usage("a model holds one method; pick it with --method".into()).into());
+        };
+        let (dataset, summary) = super::load(&config.inputs, Purpose::Train, console)?;
+        super::refuse_to_overwrite(&self.out, &summary.files)?;
+        let model = Model::train(dataset, settings, console)?;
+        model.save(&self.out)?;
+        print_model(&model, console)?;
+        console.note(format_args!("The model is in {}", self.out.display()));
+        Ok(())
+    }
+}

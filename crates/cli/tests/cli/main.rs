@@ -1,0 +1,7 @@
+//! The `mnet` command, used as a user would.
+
+mod benchmarks;
+mod demo;
+mod evaluate;
+mod predict;
+mod support;
