@@ -1,7 +1,5 @@
 //! `metrics.tsv` and `weights.tsv`.
 
-use std::io::Write;
-
 use super::{Cell, ResultsFolder};
 use crate::{Error, FoldResult, Metric, Run};
 
