@@ -57,11 +57,11 @@ class Modules:
 
     def interactions(self, edges: int, quality: float) -> Edges:
         modules = self.random.integers(self.count, size=edges)
-        return self.draw(modules, 1), self.draw(modules, quality), np.ones(edges)
+        return self.draw(modules, 1), self.draw(modules, quality / 2), np.ones(edges)
 
     def coexpression(self, quality: float) -> Edges:
         signal = self.random.standard_normal((self.count, CONDITIONS))[self.of_protein].sum(axis=1)
-        profiles = (quality * signal + self.random.standard_normal(signal.shape)).astype(np.float32)
+        profiles = (2 * quality * signal + self.random.standard_normal(signal.shape)).astype(np.float32)
         profiles -= profiles.mean(axis=1, keepdims=True)
         profiles /= np.linalg.norm(profiles, axis=1, keepdims=True)
         keep, best, weights = min(NEIGHBOURS, self.proteins - 1), [], []

@@ -13,7 +13,7 @@ fn main() -> Result<(), mnet_graph::Error> {
         let networks = vec![folder.join("networks")];
         let inputs = Inputs { networks, annotations: Some(folder.join("bp.tsv.gz")), ..Inputs::default() };
         let networks = Networks::new(&mnet_graph::load(&inputs, Purpose::Evaluate)?.0.networks);
-        let union = networks.composite(&vec![1.0; networks.count()]).rows;
+        let union = networks.composite(&vec![1.0; networks.count()]);
         let rates = rayon::broadcast(|_| {
             let panel = vec![Row([1.0; WIDTH]); union.cols()];
             let mut product = panel.clone();

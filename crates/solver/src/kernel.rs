@@ -5,7 +5,7 @@
 //! with each row of the product as an `#[inline(always)]` closure, which is compiled along with it.
 
 use std::array::from_fn;
-use std::ops::{Add, AddAssign, Mul, Sub};
+use std::ops::{Add, AddAssign, Mul, Range, Sub};
 
 use mnet_graph::Sparse;
 use pulp::{Arch, Simd, WithSimd};
@@ -115,7 +115,7 @@ pub(crate) fn sweep<const N: usize>(
 /// For each of `rows`, calls `visit` with that row of each product, but for matrices whose row is empty.
 pub(crate) fn multiply_each(
     matrices: &[Sparse],
-    rows: &[u32],
+    rows: Range<usize>,
     panel: &[Row],
     visit: impl FnMut(usize, &[usize], &[Row]),
 ) {
@@ -180,7 +180,7 @@ impl<F: FnMut(usize, [Row; N], &mut [[Row; N]]), const N: usize> WithSimd for Sw
 
 struct MultiplyEach<'a, F> {
     matrices: &'a [Sparse],
-    rows: &'a [u32],
+    rows: Range<usize>,
     panel: &'a [Row],
     visit: F,
 }
@@ -190,16 +190,16 @@ impl<F: FnMut(usize, &[usize], &[Row])> WithSimd for MultiplyEach<'_, F> {
     #[inline(always)]
     fn with_simd<S: Simd>(mut self, simd: S) {
         let (mut present, mut sums) = (vec![0; self.matrices.len()], vec![Row::ZERO; self.matrices.len()]);
-        for &row in self.rows {
+        for row in self.rows {
             let mut count = 0;
             for (at, matrix) in self.matrices.iter().enumerate() {
-                if !row_parts(matrix, row as usize).0.is_empty() {
+                if !row_parts(matrix, row).0.is_empty() {
                     present[count] = at;
-                    [sums[count]] = gather(simd, matrix, row as usize, self.panel.as_chunks().0);
+                    [sums[count]] = gather(simd, matrix, row, self.panel.as_chunks().0);
                     count += 1;
                 }
             }
-            (self.visit)(row as usize, &present[..count], &sums[..count]);
+            (self.visit)(row, &present[..count], &sums[..count]);
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::{Error, Problem, Sink, Tile};
 /// A system with its right-hand side.
 pub(crate) struct Propagation<'a> {
     pub problem: &'a Problem<'a>,
-    pub system: System<'a>,
+    pub system: System,
     /// A training protein's row of B is its labels times these.
     pub term_weights: Vec<f32>,
     /// Any other protein's row, if not zero.
@@ -29,7 +29,7 @@ struct Scratch {
 
 impl<'a> Propagation<'a> {
     /// Propagates the labels as they are.
-    pub fn new(problem: &'a Problem, system: System<'a>) -> Self {
+    pub fn new(problem: &'a Problem, system: System) -> Self {
         Self { problem, system, term_weights: vec![1.0; problem.terms.len()], prior: None }
     }
 
@@ -37,9 +37,8 @@ impl<'a> Propagation<'a> {
         let mut places: Vec<usize> = (0..proteins.len()).collect();
         if proteins.len().div_ceil(WIDTH) < self.problem.terms.len().div_ceil(WIDTH) {
             // Far from any label, A^-1 e outgrows single precision where F does not; those go by terms.
-            let stored = self.system.stored_rows();
             let failed = places.par_chunks(WIDTH).map_init(Scratch::default, |scratch, places| {
-                self.by_proteins(proteins, places, &stored, scratch, sink).map_or(places, |()| &[])
+                self.by_proteins(proteins, places, scratch, sink).map_or(places, |()| &[])
             });
             places = failed.collect::<Vec<_>>().concat();
         }
@@ -79,14 +78,13 @@ impl<'a> Propagation<'a> {
         &self,
         proteins: &[u32],
         places: &[usize],
-        stored: &[usize],
         scratch: &mut Scratch,
         sink: Sink,
     ) -> Result<(), Error> {
         let Scratch { b, solution, tile } = self.clear(scratch);
         for (lane, &place) in places.iter().enumerate() {
             b[proteins[place] as usize].0[lane] = 1.0;
-            self.system.start_from_unit(stored[proteins[place] as usize], lane, solution);
+            self.system.start_from_unit(proteins[place] as usize, lane, solution);
         }
         self.system.solve(b, solution, TOLERANCE)?;
 

@@ -44,3 +44,8 @@ pub(crate) fn from_rows<R: IntoIterator<Item = (usize, f32)>>(
     }
     Sparse::new((starts.len() - 1, columns), starts, entries.0, entries.1)
 }
+
+/// For each row, the sum of `term` over its values.
+pub(crate) fn row_sums(matrix: &Sparse, term: impl Fn(f32) -> f32) -> Vec<f32> {
+    (0..matrix.rows()).map(|row| row_parts(matrix, row).1.iter().map(|&value| term(value)).sum()).collect()
+}

@@ -72,7 +72,7 @@ impl Method for Mnet {
 }
 
 /// H + (I - W)'(I - W).
-pub(super) fn system<'a>(problem: &Problem<'a>, weights: &[f64]) -> System<'a> {
+pub(super) fn system(problem: &Problem, weights: &[f64]) -> System {
     System::new(Form::Squared, problem.networks.composite(weights), problem.clamp(weights))
 }
 

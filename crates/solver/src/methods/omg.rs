@@ -64,7 +64,7 @@ impl Method for Omg {
     }
 }
 
-fn system<'a>(problem: &Problem<'a>, weights: &[f64], r: f64) -> System<'a> {
+fn system(problem: &Problem, weights: &[f64], r: f64) -> System {
     // Relative to the largest, so that the powers cannot all underflow.
     let largest = weights.iter().copied().fold(0.0, f64::max);
     let powers = Weights::scaled(weights.iter().map(|weight| (weight / largest).powf(r)).collect());

@@ -60,7 +60,7 @@ impl Method for Promk {
     }
 }
 
-fn system<'a>(problem: &Problem<'a>, weights: &[f64]) -> System<'a> {
+fn system(problem: &Problem, weights: &[f64]) -> System {
     let diagonal = problem.clamp(weights).iter().map(|clamp| 1.0 + clamp).collect();
     System::new(Form::Plain, problem.networks.composite(weights), diagonal)
 }

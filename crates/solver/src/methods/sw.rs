@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Method;
 use crate::propagate::Propagation;
-use crate::sparse::row_entries;
+use crate::sparse::{row_entries, row_sums};
 use crate::system::{Form, System};
 use crate::weights::label_overlaps;
 use crate::{Description, Error, Problem, Settings, Sink, Weights};
@@ -46,7 +46,7 @@ impl Method for Sw {
 
     fn score(&self, problem: &Problem, proteins: &[u32], sink: Sink) -> Result<(), Error> {
         let composite = problem.networks.composite(&self.0.values);
-        let diagonal = composite.row_sums(|weight| weight).iter().map(|degree| 1.0 + degree).collect();
+        let diagonal = row_sums(&composite, |weight| weight).iter().map(|degree| 1.0 + degree).collect();
         let plain = Propagation::new(problem, System::new(Form::Plain, composite, diagonal));
         let prior = Some(problem.frequencies().iter().map(|&share| share as f32).collect());
         Propagation { prior, ..plain }.score(proteins, sink)

@@ -2,7 +2,6 @@
 
 mod composite;
 mod gram;
-mod locality;
 
 use std::any::Any;
 use std::collections::HashMap;
@@ -11,8 +10,6 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use mnet_graph::{Network, Sparse};
 use nalgebra::DMatrix;
 use rayon::prelude::*;
-
-pub use composite::Composite;
 
 use crate::Error;
 use crate::sparse::{from_rows, row_entries, row_indices};
@@ -23,8 +20,6 @@ pub struct Networks {
     matrices: Vec<Sparse>,
     /// Each protein's neighbours in any network, ascending.
     neighbours: Vec<Vec<u32>>,
-    /// The proteins in the order that suits the cache.
-    order: Vec<u32>,
     gram: OnceLock<DMatrix<f64>>,
     remembered: Mutex<HashMap<String, Arc<dyn Any + Send + Sync>>>,
 }
@@ -36,8 +31,7 @@ impl Networks {
         let matrices: Vec<Sparse> =
             networks.into_par_iter().map(|network| normalised(&network.edges)).collect();
         let neighbours = union(&matrices);
-        let order = locality::order(&neighbours);
-        Self { matrices, neighbours, order, gram: OnceLock::new(), remembered: Mutex::default() }
+        Self { matrices, neighbours, gram: OnceLock::new(), remembered: Mutex::default() }
     }
 
     pub fn count(&self) -> usize {
@@ -45,15 +39,11 @@ impl Networks {
     }
 
     pub fn proteins(&self) -> usize {
-        self.order.len()
+        self.neighbours.len()
     }
 
     pub fn matrices(&self) -> &[Sparse] {
         &self.matrices
-    }
-
-    pub(crate) fn order(&self) -> &[u32] {
-        &self.order
     }
 
     pub(crate) fn neighbours(&self, protein: usize) -> &[u32] {

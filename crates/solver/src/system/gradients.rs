@@ -2,12 +2,13 @@
 
 use super::{Form, System};
 use crate::kernel::{Row, WIDTH, multiply, vectorised};
+use crate::sparse::row_sums;
 
 const MAX_STEPS: usize = 3000;
 /// In single precision the recurrence drifts from the true residual, so it is checked and started anew.
 const MAX_STARTS: usize = 3;
 
-impl System<'_> {
+impl System {
     /// Brings each column's squared residual to `goal`. Fails with the steps taken and the worst residual as
     /// a multiple of the one wanted.
     pub(super) fn conjugate_gradients(
@@ -27,6 +28,7 @@ impl System<'_> {
             r.copy_from_slice(b);
             let (mut rr, mut rz) = descend(&mut r, &q, Row([1.0; WIDTH]), &inverse);
             if open(rr) == Row::ZERO {
+if std::env::var_os("TRACE").is_some() { eprintln!("cg {steps}"); }
                 return Ok(());
             } else if starts == MAX_STARTS || steps == MAX_STEPS {
                 return Err((steps, ratio(rr, goal).0.into_iter().fold(1.0, f32::max).sqrt()));
@@ -48,23 +50,21 @@ impl System<'_> {
 
     /// Sets q to the matrix times p, and gives each column's p'q.
     fn apply(&self, p: &[Row], q: &mut [Row], scratch: &mut [Row]) -> Row {
-        let (rows, order) = (&self.composite.rows, self.composite.order);
         let squared = self.form == Form::Squared;
         if squared {
             multiply(
-                rows,
+                &self.composite,
                 p,
                 #[inline(always)]
-                |row, wp| scratch[order[row] as usize] = p[order[row] as usize] - wp,
+                |i, wp| scratch[i] = p[i] - wp,
             );
         }
         let (inner, mut pq) = (if squared { &*scratch } else { p }, Row::ZERO);
         multiply(
-            rows,
+            &self.composite,
             inner,
             #[inline(always)]
-            |row, product| {
-                let i = order[row] as usize;
+            |i, product| {
                 q[i] = p[i] * self.diagonal[i] + inner[i] * f32::from(squared) - product;
                 pq += p[i] * q[i];
             },
@@ -76,7 +76,7 @@ impl System<'_> {
         match self.form {
             Form::Plain => self.diagonal.iter().map(|d| d.recip()).collect(),
             Form::Squared => {
-                let squares = self.composite.row_sums(|weight| weight * weight);
+                let squares = row_sums(&self.composite, |weight| weight * weight);
                 self.diagonal.iter().zip(squares).map(|(d, squares)| (d + 1.0 + squares).recip()).collect()
             }
         }

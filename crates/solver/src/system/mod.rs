@@ -7,9 +7,10 @@
 mod gradients;
 mod relaxation;
 
+use mnet_graph::Sparse;
+
 use crate::Error;
 use crate::kernel::{Row, WIDTH};
-use crate::networks::Composite;
 
 /// The relative residual of every result. At 1e-3 the AUCs move by up to 0.006.
 pub(crate) const TOLERANCE: f32 = 1e-4;
@@ -25,9 +26,9 @@ pub(crate) enum Form {
 
 /// A symmetric positive definite matrix over the proteins.
 #[derive(Debug)]
-pub(crate) struct System<'a> {
+pub(crate) struct System {
     form: Form,
-    composite: Composite<'a>,
+    composite: Sparse,
     diagonal: Vec<f32>,
 }
 
@@ -50,8 +51,8 @@ impl Solution {
     }
 }
 
-impl<'a> System<'a> {
-    pub fn new(form: Form, composite: Composite<'a>, diagonal: Vec<f32>) -> Self {
+impl System {
+    pub fn new(form: Form, composite: Sparse, diagonal: Vec<f32>) -> Self {
         Self { form, composite, diagonal }
     }
 

@@ -16,11 +16,13 @@ const FAST: f32 = 0.2;
 /// Early steps carry the right-hand side outwards, and need not shrink.
 const UNJUDGED_SWEEPS: usize = 3;
 
-impl System<'_> {
+impl System {
     /// Sweeps until each column's squared residual is estimated to meet `goal`, or shrinks slowly.
     /// Returns which columns are still unfinished.
     pub(super) fn relax(&self, b: &[Row], solution: &mut Solution, goal: Row) -> [bool; WIDTH] {
-        let mut stride = Row::from_fn(|lane| if goal.0[lane] > 0.0 { OVERSHOOT } else { 0.0 });
+        let overshoot: f32 = std::env::var("OVER").map_or(OVERSHOOT, |v| v.parse().unwrap());
+        let slow_rate: f32 = std::env::var("SLOW").map_or(SLOW, |v| v.parse().unwrap());
+        let mut stride = Row::from_fn(|lane| if goal.0[lane] > 0.0 { overshoot } else { 0.0 });
         let (mut previous, mut unfinished) = (Row::ZERO, [false; WIDTH]);
         let mut sweeps = 0;
         while stride != Row::ZERO {
@@ -33,14 +35,15 @@ impl System<'_> {
                 let step = steps.0[lane];
                 let rate = if sweeps == 1 { SLOW } else { (step / previous.0[lane]).sqrt().max(FAST) };
                 // The steps still to come are a geometric series.
-                let finished = rate <= SLOW && step * (rate / (1.0 - rate)).powi(2) <= goal.0[lane];
-                let slow = !step.is_finite() || (sweeps > UNJUDGED_SWEEPS && rate > SLOW);
+                let finished = rate <= slow_rate && step * (rate / (1.0 - rate)).powi(2) <= goal.0[lane];
+                let slow = !step.is_finite() || (sweeps > UNJUDGED_SWEEPS && rate > slow_rate);
                 if stride.0[lane] != 0.0 && (finished || slow) {
                     (stride.0[lane], unfinished[lane]) = (0.0, !finished);
                 }
             }
             previous = steps;
         }
+        if std::env::var_os("TRACE").is_some() { eprintln!("sweeps {sweeps} slow {}", unfinished.contains(&true)); }
         solution.x.iter_mut().zip(&solution.pairs).for_each(|(x, pair)| *x = pair[0]);
         unfinished
     }
@@ -49,11 +52,10 @@ impl System<'_> {
     fn sweep_plain(&self, b: &[Row], x: &mut [Row], stride: Row) -> Row {
         let mut steps = Row::ZERO;
         sweep(
-            &self.composite.rows,
+            &self.composite,
             x.as_chunks_mut().0,
             #[inline(always)]
-            |row, [wx], x| {
-                let i = self.composite.order[row] as usize;
+            |i, [wx], x| {
                 let residual = b[i] + wx - x[i][0] * self.diagonal[i];
                 x[i][0] += residual * stride * self.diagonal[i].recip();
                 steps += residual * residual;
@@ -65,11 +67,10 @@ impl System<'_> {
     fn sweep_squared(&self, b: &[Row], pairs: &mut [[Row; 2]], stride: Row) -> Row {
         let mut steps = Row::ZERO;
         sweep(
-            &self.composite.rows,
+            &self.composite,
             pairs,
             #[inline(always)]
-            |row, [wx, wu], pairs| {
-                let i = self.composite.order[row] as usize;
+            |i, [wx, wu], pairs| {
                 let [x, u] = &mut pairs[i];
                 let solved = (b[i] + wx + wu) * (1.0 + self.diagonal[i]).recip();
                 let (dx, du) = (solved - *x, solved - wx - *u);
@@ -84,18 +85,16 @@ impl System<'_> {
     /// Brings u up to date after x has changed without it.
     pub(super) fn pair_up(&self, Solution { x, pairs }: &mut Solution) {
         if self.form == Form::Squared {
-            multiply(&self.composite.rows, x, |row, wx| {
-                let i = self.composite.order[row] as usize;
+            multiply(&self.composite, x, |i, wx| {
                 pairs[i] = [x[i], x[i] - wx];
             });
         }
     }
 
-    /// Starts column `lane` of a zero `solution` for the unit vector of the protein stored in `row`.
+    /// Starts column `lane` of a zero `solution` for the unit vector of `protein`.
     /// Visiting just its neighbours does the work of a whole first sweep.
-    pub fn start_from_unit(&self, row: usize, lane: usize, solution: &mut Solution) {
-        let protein = self.composite.order[row] as usize;
-        let neighbours = row_entries(&self.composite.rows, row);
+    pub fn start_from_unit(&self, protein: usize, lane: usize, solution: &mut Solution) {
+        let neighbours = row_entries(&self.composite, protein);
         match self.form {
             Form::Plain => {
                 let own = self.diagonal[protein].recip();
@@ -117,12 +116,5 @@ impl System<'_> {
                 solve(protein, 1.0, wx, wu);
             }
         }
-    }
-
-    /// The row in which each protein is stored.
-    pub fn stored_rows(&self) -> Vec<usize> {
-        let mut rows = vec![0; self.diagonal.len()];
-        self.composite.order.iter().enumerate().for_each(|(row, &protein)| rows[protein as usize] = row);
-        rows
     }
 }

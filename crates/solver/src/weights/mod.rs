@@ -50,24 +50,23 @@ pub(crate) struct Panel {
 }
 
 /// Starts from `start` and alternates: F from the `system` that the weights give, then the `next` weights from F.
-pub(crate) fn alternate<'a>(
+pub(crate) fn alternate(
     problem: &Problem,
     settings: &Settings,
     start: Vec<f64>,
-    system: impl Fn(&[f64]) -> System<'a>,
+    system: impl Fn(&[f64]) -> System,
     mut next: impl FnMut(&[Panel]) -> Result<Vec<f64>, Error>,
 ) -> Result<Weights, Error> {
     let columns = sketch::label_panels(problem, settings);
     let mut panels: Vec<Panel> =
         columns.into_iter().map(|labels| Panel { labels, solution: Solution::default() }).collect();
     let mut weights = Weights::scaled(start);
-    let loose: f32 = std::env::var("LOOSE").map_or(1.0, |v| v.parse().unwrap());
     while weights.changes.len() < MAX_ROUNDS && weights.changes.last().is_none_or(|&change| change >= SETTLED)
     {
         let system = system(&weights.values);
         // F need be no closer than the weights are, and each round goes on from the one before.
         let last = weights.changes.last().map_or(1.0, |&change| change as f32);
-        let tolerance = if settings.exact { TOLERANCE } else { (last * loose).clamp(TOLERANCE, 0.02) };
+        let tolerance = if settings.exact { TOLERANCE } else { last.clamp(TOLERANCE, 0.02) };
         panels.par_iter_mut().try_for_each(|Panel { labels, solution }| {
             if solution.x.is_empty() {
                 solution.reset(&system);

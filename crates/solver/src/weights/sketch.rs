@@ -10,12 +10,16 @@ use crate::kernel::{Row, WIDTH};
 use crate::sparse::row_indices;
 use crate::{Problem, Settings};
 
+const FEWEST_COLUMNS: usize = 64;
+/// More terms in a column are more than can be kept from overlapping.
+const TERMS_PER_COLUMN: usize = 24;
+
 /// The weighted labels as panels: the sketch, or every term if `settings` ask for that or there are few.
 pub(super) fn label_panels(problem: &Problem, settings: &Settings) -> Vec<Vec<Row>> {
-    let sketch_columns: usize = std::env::var("SKETCH").map_or(64, |v| v.parse().unwrap());
     let weights = problem.term_weights(settings.labels);
     let members = |term: usize| row_indices(&problem.members, term).iter().map(|&protein| protein as usize);
     let terms = problem.terms.len();
+    let sketch_columns = terms.div_ceil(TERMS_PER_COLUMN).next_multiple_of(WIDTH).max(FEWEST_COLUMNS);
     let columns = if settings.exact { terms } else { terms.min(sketch_columns) };
     let mut panels = vec![vec![Row::ZERO; problem.trained.len()]; columns.div_ceil(WIDTH)];
     let mut add = |term: usize, column: usize, sign: f32| {

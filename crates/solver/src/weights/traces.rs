@@ -41,10 +41,10 @@ impl Traces {
         let mut traces = Self::zero(networks, wanted);
         let side = traces.theta.nrows();
         let (mut mu, mut lower) = (vec![Row::ZERO; networks.count()], vec![[0.0f32; LANES]; side * side]);
-        for proteins in networks.order().chunks(PROTEINS_PER_SUM) {
+        for first in (0..f.len()).step_by(PROTEINS_PER_SUM) {
             multiply_each(
                 networks.matrices(),
-                proteins,
+                first..f.len().min(first + PROTEINS_PER_SUM),
                 f,
                 #[inline(always)]
                 |protein, present, products| {

@@ -22,7 +22,7 @@ use serde::{Deserialize, Serialize};
 use super::Method;
 use crate::kernel::{Row, vectorised};
 use crate::propagate::Propagation;
-use crate::sparse::row_entries;
+use crate::sparse::{row_entries, row_sums};
 use crate::system::{Form, System};
 use crate::weights::{Panel, alternate};
 use crate::{Description, Error, Networks, Parameter, Problem, Settings, Sink, Weights};
@@ -146,7 +146,7 @@ fn distance(panels: &[Panel], i: usize, j: usize) -> f32 {
     squares.folded::<4>().iter().sum()
 }
 
-fn system<'a>(problem: &Problem<'a>, memberships: &Memberships, shares: &[f64]) -> System<'a> {
+fn system(problem: &Problem, memberships: &Memberships, shares: &[f64]) -> System {
     let subgraphs = shares.len() / memberships.len();
     let mut own = vec![0.0; subgraphs];
     let composite = problem.networks.composite_by_rows(|i, row| {
@@ -161,7 +161,7 @@ fn system<'a>(problem: &Problem<'a>, memberships: &Memberships, shares: &[f64]) 
             }
         }
     });
-    let degrees = composite.row_sums(|weight| weight);
+    let degrees = row_sums(&composite, |weight| weight);
     let diagonal =
         degrees.iter().zip(&problem.trained).map(|(degree, &trained)| degree + f32::from(trained) + RIDGE);
     System::new(Form::Plain, composite, diagonal.collect())
