@@ -28,7 +28,6 @@ impl System {
             r.copy_from_slice(b);
             let (mut rr, mut rz) = descend(&mut r, &q, Row([1.0; WIDTH]), &inverse);
             if open(rr) == Row::ZERO {
-if std::env::var_os("TRACE").is_some() { eprintln!("cg {steps}"); }
                 return Ok(());
             } else if starts == MAX_STARTS || steps == MAX_STEPS {
                 return Err((steps, ratio(rr, goal).0.into_iter().fold(1.0, f32::max).sqrt()));

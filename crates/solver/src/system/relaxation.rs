@@ -9,8 +9,10 @@ use crate::sparse::row_entries;
 
 /// Stepping a little past each protein's solution speeds up the slowest modes.
 const OVERSHOOT: f32 = 1.04;
-/// Where successive steps shrink by less than this, conjugate gradients are faster.
-const SLOW: f32 = 0.5;
+/// Where successive steps shrink only by this factor, conjugate gradients are faster.
+const SLOW: f32 = 0.7;
+/// The rate assumed until there are two steps to compare.
+const USUAL: f32 = 0.5;
 /// A step may shrink faster than the next will, so no better rate than this is counted on.
 const FAST: f32 = 0.2;
 /// Early steps carry the right-hand side outwards, and need not shrink.
@@ -20,9 +22,7 @@ impl System {
     /// Sweeps until each column's squared residual is estimated to meet `goal`, or shrinks slowly.
     /// Returns which columns are still unfinished.
     pub(super) fn relax(&self, b: &[Row], solution: &mut Solution, goal: Row) -> [bool; WIDTH] {
-        let overshoot: f32 = std::env::var("OVER").map_or(OVERSHOOT, |v| v.parse().unwrap());
-        let slow_rate: f32 = std::env::var("SLOW").map_or(SLOW, |v| v.parse().unwrap());
-        let mut stride = Row::from_fn(|lane| if goal.0[lane] > 0.0 { overshoot } else { 0.0 });
+        let mut stride = Row::from_fn(|lane| if goal.0[lane] > 0.0 { OVERSHOOT } else { 0.0 });
         let (mut previous, mut unfinished) = (Row::ZERO, [false; WIDTH]);
         let mut sweeps = 0;
         while stride != Row::ZERO {
@@ -33,17 +33,16 @@ impl System {
             sweeps += 1;
             for lane in 0..WIDTH {
                 let step = steps.0[lane];
-                let rate = if sweeps == 1 { SLOW } else { (step / previous.0[lane]).sqrt().max(FAST) };
+                let rate = if sweeps == 1 { USUAL } else { (step / previous.0[lane]).sqrt().max(FAST) };
                 // The steps still to come are a geometric series.
-                let finished = rate <= slow_rate && step * (rate / (1.0 - rate)).powi(2) <= goal.0[lane];
-                let slow = !step.is_finite() || (sweeps > UNJUDGED_SWEEPS && rate > slow_rate);
+                let finished = rate <= SLOW && step * (rate / (1.0 - rate)).powi(2) <= goal.0[lane];
+                let slow = !step.is_finite() || (sweeps > UNJUDGED_SWEEPS && rate > SLOW);
                 if stride.0[lane] != 0.0 && (finished || slow) {
                     (stride.0[lane], unfinished[lane]) = (0.0, !finished);
                 }
             }
             previous = steps;
         }
-        if std::env::var_os("TRACE").is_some() { eprintln!("sweeps {sweeps} slow {}", unfinished.contains(&true)); }
         solution.x.iter_mut().zip(&solution.pairs).for_each(|(x, pair)| *x = pair[0]);
         unfinished
     }
