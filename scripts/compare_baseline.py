@@ -102,9 +102,7 @@ def main() -> None:
     parser.add_argument("--out", type=Path, required=True)
     args = parser.parse_args()
 
-    print(
-        "| Task | Baseline s | mnet s | Ratio | Baseline MB | mnet MB | Metric gap | `micro_f1_paper` gap | Weight gap |"
-    )
+    print("| Task | Baseline s | mnet s | Ratio | Baseline MB | mnet MB | Metric gap | Paper F1 gap | Weight gap |")
     print("|---|---|---|---|---|---|---|---|---|")
     tasks = [(data, aspect) for data in args.data for aspect in args.aspect.split(",")]
     right = [compare(args, data, aspect) for data, aspect in tasks if (data / f"{aspect}.tsv.gz").exists()]

@@ -14,7 +14,7 @@ const PROTEINS: usize = 102;
 const TERMS: usize = 140;
 const MODULES: usize = 5;
 
-/// Three networks of falling quality around planted modules. A quarter of the proteins have no labels.
+/// Three networks that each know some of the planted modules. A quarter of the proteins have no labels.
 pub struct Example {
     pub networks: Networks,
     terms: Vec<Term>,
@@ -27,10 +27,11 @@ impl Example {
 
     pub fn new(seed: u64) -> Self {
         let mut random = mnet_learn::generator(seed, "example");
-        let networks = [(0.2, 0.008), (0.22, 0.015), (0.25, 0.025)].map(|(within, between)| {
+        let networks = [(0..2, 0.002), (1..4, 0.004), (3..5, 0.008)].map(|(modules, between)| {
             let mut edges = vec![(Self::ISLAND[0], Self::ISLAND[1], 1.0)];
             for (i, j) in (0..PROTEINS - 2).flat_map(|j| (0..j).map(move |i| (i, j))) {
-                if random.random_bool(if i % MODULES == j % MODULES { within } else { between }) {
+                let within = i % MODULES == j % MODULES && modules.contains(&(i % MODULES));
+                if random.random_bool(if within { 0.4 } else { between }) {
                     edges.push((i, j, random.random_range(0.1..1.0)));
                 }
             }

@@ -45,7 +45,7 @@ impl Demo {
             rows.extend(strongest(&dataset.proteins, labels, predicted));
         }
         let mut out = console.stdout();
-        writeln!(out, "\nThe strongest predictions that are not among the labels")?;
+        writeln!(out, "\nThe strongest predictions of new terms for labelled genes")?;
         print_table(&mut out, &rows)?;
         writeln!(out)?;
         match &self.out {
@@ -56,11 +56,13 @@ impl Demo {
     }
 }
 
-/// Rows for the proteins with the highest scores, no term twice.
+/// Rows for the labelled proteins with the highest scores, no term twice.
 fn strongest(proteins: &Proteins, labels: &Labels, predicted: &AspectPredictions) -> Vec<Vec<String>> {
     let firsts =
         predicted.ranked.iter().enumerate().filter_map(|(protein, ranked)| Some((protein, *ranked.first()?)));
     let mut firsts: Vec<(usize, (u32, f32))> = firsts.collect();
+    // Scores are comparable only among labelled proteins; far from any label they can grow without bound.
+    firsts.retain(|&(protein, _)| !mnet_solver::row_indices(&labels.members, protein).is_empty());
     firsts.sort_by(|(_, a), (_, b)| b.1.total_cmp(&a.1));
     let mut seen = HashSet::new();
     firsts.retain(|(_, (term, _))| seen.insert(*term));

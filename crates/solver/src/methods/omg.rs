@@ -94,7 +94,7 @@ mod tests {
             let misfit = (&f - example.dense_labels()).norm_squared();
             example.dense_roughness(&f).iter().map(|u| (u + misfit).powf(-1.0 / (r - 1.0))).collect()
         });
-        assert!(expected[0] > expected[2] + 0.01);
+        assert!(expected[1] > expected[2] + 0.01);
         let fitted = example.fit("omg", [("r", r)]);
         assert_close(&fitted.weights().unwrap().values, &expected, 1e-4);
         example.assert_scores(&fitted, &f(&expected));

@@ -8,7 +8,7 @@ use crate::kernel::{Row, WIDTH, multiply, sweep};
 use crate::sparse::row_entries;
 
 /// Stepping a little past each protein's solution speeds up the slowest modes.
-const OVERSHOOT: f32 = 1.04;
+const OVERSHOOT: f32 = 1.1;
 /// Where successive steps shrink only by this factor, conjugate gradients are faster.
 const SLOW: f32 = 0.7;
 /// The rate assumed until there are two steps to compare.
@@ -31,8 +31,7 @@ impl System {
                 Form::Squared => self.sweep_squared(b, &mut solution.pairs, stride),
             };
             sweeps += 1;
-            for lane in 0..WIDTH {
-                let step = steps.0[lane];
+            for (lane, &step) in steps.0.iter().enumerate() {
                 let rate = if sweeps == 1 { USUAL } else { (step / previous.0[lane]).sqrt().max(FAST) };
                 // The steps still to come are a geometric series.
                 let finished = rate <= SLOW && step * (rate / (1.0 - rate)).powi(2) <= goal.0[lane];
