@@ -128,7 +128,7 @@ pub fn test_data(what: &str) -> Option<PathBuf> {
     let folder = std::env::var_os("MNET_TEST_DATA").map(|folder| Path::new(&folder).canonicalize().unwrap());
     if folder.is_none() {
         // Written directly, because the test harness hides what `eprintln!` prints.
-        writeln!(std::io::stderr(), "skipped {what}: MNET_TEST_DATA is not set").unwrap();
+        let _ = writeln!(std::io::stderr(), "skipped {what}: MNET_TEST_DATA is not set");
     }
     folder
 }

@@ -136,7 +136,7 @@ mod tests {
         let [exact, sketched] =
             [settings("mnet", []), sketched].map(|s| Mnet::fit(&example.problem(), &s).unwrap().weights);
         assert_ne!(exact.values, sketched.values);
-        assert_close(&sketched.values, &exact.values, 0.03);
+        assert!(sketched.values.iter().zip(&exact.values).map(|(a, b)| (a - b).abs()).sum::<f64>() < 0.1);
     }
 
     #[test]
