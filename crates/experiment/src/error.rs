@@ -10,6 +10,8 @@ pub enum Error {
     Solver(#[from] mnet_solver::Error),
     #[error(transparent)]
     Store(#[from] mnet_store::Error),
+    #[error(transparent)]
+    Unsolved(#[from] crate::Unsolved),
     #[error("cannot read the config {path}: {cause}")]
     ConfigUnreadable { path: PathBuf, cause: io::Error },
     #[error("{path}: {cause}")]

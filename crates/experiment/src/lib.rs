@@ -20,10 +20,13 @@ mod folds;
 mod metrics;
 mod model;
 mod output;
+mod pieces;
 mod predict;
 mod progress;
+mod reproduce;
 mod run;
 mod study;
+mod sweep;
 
 pub use config::{Config, FoldsConfig, ModelConfig};
 pub use error::Error;
@@ -32,5 +35,9 @@ pub use model::{AspectModel, Model};
 pub use output::{Cell, ResultsFolder, ScoresTable, peak_memory, write_predictions};
 pub use predict::{AspectPredictions, PredictOptions};
 pub use progress::{Progress, Silent};
-pub use run::{FoldResult, Run};
-pub use study::Study;
+pub use reproduce::{
+    NetworkRuns, PAPER_METHODS, Part, Relevance, Reproduction, ReproductionPlan, against_mnet,
+};
+pub use run::{Chosen, FoldResult, Run, SizeGroup, Unsolved, highest_first};
+pub use study::{Study, Timing};
+pub use sweep::{Sweep, SweepPlan};

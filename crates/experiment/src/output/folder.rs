@@ -8,9 +8,9 @@ use std::time::Instant;
 use mnet_graph::Summary;
 use mnet_store::AtomicFile;
 use rayon::prelude::*;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
-use crate::{Config, Error};
+use crate::{Config, Error, Study};
 
 const RECORD: &str = "run.json";
 
@@ -20,12 +20,15 @@ pub struct ResultsFolder {
     path: PathBuf,
     started: Instant,
     drafts: Vec<(String, AtomicFile)>,
+    /// What the command adds to the record.
+    facts: Map<String, Value>,
 }
 
 impl ResultsFolder {
     /// Starts the run's clock, and fails now if the folder cannot be written.
     pub fn new(path: &Path) -> Result<Self, Error> {
-        let folder = Self { path: path.into(), started: Instant::now(), drafts: Vec::new() };
+        let folder =
+            Self { path: path.into(), started: Instant::now(), drafts: Vec::new(), facts: Map::new() };
         folder.draft(RECORD)?;
         Ok(folder)
     }
@@ -42,6 +45,17 @@ impl ResultsFolder {
         Ok(())
     }
 
+    /// Adds an entry to `run.json`.
+    pub fn record(&mut self, name: &str, value: impl Into<Value>) {
+        self.facts.insert(name.into(), value.into());
+    }
+
+    /// Records how much of the `study` was done earlier, without which the time would mislead.
+    pub fn record_reuse(&mut self, study: &Study) {
+        let (reused, used) = study.reuse();
+        self.record("pieces", json!({ "reused": reused, "computed": used - reused }));
+    }
+
     /// Records the `command`, its resolved `config`, what was `loaded` and the inputs' hashes, and puts all in place.
     pub fn commit(mut self, command: &str, config: &Config, loaded: &Summary) -> Result<(), Error> {
         let describe = |path: &PathBuf| {
@@ -52,9 +66,11 @@ impl ResultsFolder {
         let inputs = loaded.files.par_iter().chain(&config.folds.file);
         let inputs: Vec<Value> = inputs.map(describe).collect::<Result<_, Error>>()?;
         let outputs: Vec<String> = self.drafts.iter().map(|(name, _)| name.clone()).collect();
+        self.refuse_to_replace(loaded.files.iter().chain(&config.folds.file))?;
+        let facts = std::mem::take(&mut self.facts);
         let seconds = self.started.elapsed().as_secs_f64();
         self.add(RECORD, |out| {
-            let record = json!({
+            let mut record = json!({
                 "version": env!("CARGO_PKG_VERSION"),
                 "command": command,
                 "settings": serde_json::to_value(config)?,
@@ -66,6 +82,7 @@ impl ResultsFolder {
                 "seconds": seconds,
                 "peak_memory_bytes": peak_memory(),
             });
+            facts.into_iter().for_each(|(name, value)| record[name] = value);
             writeln!(out, "{record:#}")
         })?;
 
@@ -84,12 +101,28 @@ impl ResultsFolder {
         Ok(())
     }
 
+    pub(crate) fn pieces(&self) -> PathBuf {
+        self.path.join("pieces")
+    }
+
     pub(super) fn draft(&self, name: &str) -> Result<AtomicFile, Error> {
         Ok(AtomicFile::create(&self.path.join(name))?)
     }
 
     pub(super) fn keep(&mut self, name: &str, file: AtomicFile) {
         self.drafts.push((name.into(), file));
+    }
+
+    /// With `--out .`, a network called `weights.tsv` would be lost.
+    fn refuse_to_replace<'a>(&self, inputs: impl Iterator<Item = &'a PathBuf>) -> Result<(), Error> {
+        let inputs: Vec<PathBuf> = inputs.filter_map(|input| input.canonicalize().ok()).collect();
+        let mut outputs = self.drafts.iter().map(|(name, _)| self.path.join(name));
+        match outputs.find(|output| output.canonicalize().is_ok_and(|output| inputs.contains(&output))) {
+            Some(output) => {
+                Err(Error::Usage(format!("the results would replace the input {}", output.display())))
+            }
+            None => Ok(()),
+        }
     }
 
     fn earlier_outputs(&self) -> Vec<String> {

@@ -1,7 +1,7 @@
-//! `metrics.tsv` and `weights.tsv`.
+//! `metrics.tsv`, `weights.tsv` and `parameters.tsv`: a row for every fold of every run.
 
 use super::{Cell, ResultsFolder};
-use crate::{Error, FoldResult, Metric, Run};
+use crate::{Error, FoldResult, Metric, Reproduction, Run, Sweep};
 
 /// The columns that say which run and fold a row belongs to.
 pub(super) const RUN_COLUMNS: &str = "method\taspect\tlabels\trepeat\tfold";
@@ -12,29 +12,55 @@ pub(super) fn run_cells(aspect: &str, fold: &FoldResult) -> String {
 }
 
 impl ResultsFolder {
-    /// Adds every fold's metrics and network weights.
+    /// Adds every fold's metrics and network weights, and any parameters that the folds chose.
     pub fn add_runs(&mut self, runs: &[Run]) -> Result<(), Error> {
-        let folds = || runs.iter().flat_map(|run| run.folds.iter().map(move |fold| (run, fold)));
-        self.add("metrics.tsv", |out| {
-            writeln!(out, "{RUN_COLUMNS}\tmetric\tvalue")?;
-            for (run, fold) in folds() {
-                let cells = run_cells(&run.aspect, fold);
-                for metric in Metric::ALL {
-                    writeln!(out, "{cells}\t{}\t{}", metric.name(), fold.measures.get(metric))?;
+        self.add_folds("", runs.iter().map(|run| (run, String::new())).collect())
+    }
+
+    /// The same with one more column, named after the parameter.
+    pub fn add_sweep(&mut self, Sweep { parameter, runs }: &Sweep) -> Result<(), Error> {
+        let cell = |run: &Run| format!("\t{}", run.settings.value(parameter).unwrap_or(f64::NAN));
+        self.add_folds(&format!("\t{parameter}"), runs.iter().map(|run| (run, cell(run))).collect())
+    }
+
+    /// The same with the columns `part` and `setting`.
+    pub fn add_reproduction(&mut self, found: &Reproduction) -> Result<(), Error> {
+        let runs = found.runs().into_iter().map(|(part, run)| {
+            let setting = if run.variant.is_empty() { "default" } else { &run.variant };
+            (run, format!("\t{}\t{}", part.name(), Cell(setting)))
+        });
+        self.add_folds("\tpart\tsetting", runs.collect())
+    }
+
+    /// Each run comes with its cells for the `more_columns`. Both start with their tab.
+    fn add_folds(&mut self, more_columns: &str, runs: Vec<(&Run, String)>) -> Result<(), Error> {
+        type Rows<'a> = Vec<(&'a str, f64)>;
+        let mut add = |name: &str, columns: &str, rows: for<'a> fn(&'a Run, &'a FoldResult) -> Rows<'a>| {
+            self.add(name, |out| {
+                writeln!(out, "{RUN_COLUMNS}{more_columns}\t{columns}")?;
+                for (run, more_cells) in &runs {
+                    for fold in &run.folds {
+                        let cells = run_cells(&run.aspect, fold);
+                        for (what, value) in rows(run, fold) {
+                            writeln!(out, "{cells}{more_cells}\t{}\t{value}", Cell(what))?;
+                        }
+                    }
                 }
-            }
-            Ok(())
+                Ok(())
+            })
+        };
+        add("metrics.tsv", "metric\tvalue", |_, fold| {
+            Metric::ALL.map(|metric| (metric.name(), fold.measures.get(metric))).into()
         })?;
-        self.add("weights.tsv", |out| {
-            writeln!(out, "{RUN_COLUMNS}\tnetwork\tweight")?;
-            for (run, fold) in folds() {
-                let cells = run_cells(&run.aspect, fold);
-                for (network, weight) in run.networks.iter().zip(fold.weights.iter().flat_map(|w| &w.values))
-                {
-                    writeln!(out, "{cells}\t{}\t{weight}", Cell(network))?;
-                }
-            }
-            Ok(())
+        add("weights.tsv", "network\tweight", |run, fold| {
+            let weights = fold.weights.iter().flat_map(|weights| weights.values.iter().copied());
+            run.networks.iter().map(String::as_str).zip(weights).collect()
+        })?;
+        if runs.iter().all(|(run, _)| run.open_parameters().next().is_none()) {
+            return Ok(());
+        }
+        add("parameters.tsv", "parameter\tvalue", |run, fold| {
+            run.open_parameters().filter_map(|name| Some((name, fold.settings.value(name)?))).collect()
         })
     }
 }

@@ -1,0 +1,73 @@
+//! Methods across the values of one parameter.
+
+use mnet_solver::{METHODS, Settings};
+
+use crate::study::Task;
+use crate::{Error, ModelConfig, Run, Study};
+
+/// The checked settings of a sweep, so that a slip is refused before any data is loaded.
+#[derive(Clone, Debug)]
+pub struct SweepPlan {
+    pub(crate) parameter: &'static str,
+    values: Vec<f64>,
+    pub(crate) tasks: Vec<Task>,
+}
+
+/// What a sweep gives.
+#[derive(Clone, Debug)]
+pub struct Sweep {
+    pub parameter: &'static str,
+    /// By aspect, then by method, then by ascending value.
+    pub runs: Vec<Run>,
+}
+
+impl SweepPlan {
+    /// Each of the `model`'s methods at each of `values`, or across the parameter's range if none is given.
+    pub fn new(model: &ModelConfig, parameter: &str, values: &[f64]) -> Result<Self, Error> {
+        Self::over(&model.settings()?, parameter, values)
+    }
+
+    /// The first method that has `parameter`.
+    pub fn owner(parameter: &str) -> Result<&'static str, Error> {
+        let all = || {
+            METHODS.iter().flat_map(|method| method.parameters.iter().map(move |it| (it.name, method.name)))
+        };
+        all().find(|&(name, _)| name == parameter).map(|(_, method)| method).ok_or_else(|| {
+            let known: Vec<String> = all().map(|(name, method)| format!("{name} ({method})")).collect();
+            Error::Usage(format!("no method has a parameter `{parameter}`; there are {}", known.join(", ")))
+        })
+    }
+
+    /// Ascending and distinct.
+    pub fn values(&self) -> &[f64] {
+        &self.values
+    }
+
+    pub(crate) fn over(methods: &[Settings], name: &str, values: &[f64]) -> Result<Self, Error> {
+        let owner = Self::owner(name)?;
+        let Some(parameter) = methods.iter().find_map(|settings| settings.parameter(name)) else {
+            return Err(Error::Usage(format!(
+                "`{name}` is a parameter of {owner}, which is not among the methods"
+            )));
+        };
+        let values = if values.is_empty() { parameter.range } else { values };
+        // Adding zero turns -0 into 0.
+        let mut values: Vec<f64> = values.iter().map(|value| value + 0.0).collect();
+        values.sort_by(f64::total_cmp);
+        values.dedup();
+        let mut tasks = Vec::new();
+        for settings in methods {
+            for &value in &values {
+                tasks.push(Task::new(settings.with(name, value)?, format!("{name}={value}")));
+            }
+        }
+        Ok(Self { parameter: parameter.name, values, tasks })
+    }
+}
+
+impl Study<'_> {
+    /// Each run is the one that [`evaluate`](Self::evaluate) would give at its value.
+    pub fn sweep(&self, plan: &SweepPlan) -> Result<Sweep, Error> {
+        Ok(Sweep { parameter: plan.parameter, runs: self.run_all(&plan.tasks, None)? })
+    }
+}

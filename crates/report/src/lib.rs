@@ -1,0 +1,12 @@
+//! Results as a self-contained HTML page, SVG figures, and tables in TSV, Markdown and LaTeX.
+//!
+//! A [`Report`] is a list of sections, each with tables and figures. To add a figure, describe it with one of
+//! the charts in `chart` and push it onto its section in `sections`; the page and the file follow from that.
+
+mod chart;
+mod page;
+mod sections;
+mod table;
+
+pub use page::Report;
+pub use table::{Field, Table, Value};

@@ -1,0 +1,156 @@
+//! What any list of runs shows: scores, network weights, and a closer look.
+
+use mnet_experiment::{Metric, Run};
+use mnet_learn::Spread;
+
+use super::{by_aspect, distinct, metric_row, title};
+use crate::chart::{Axis, Estimate, GroupedBars, Line, Lines, RowBars, Style};
+use crate::page::Section;
+use crate::{Field, Table, Value};
+
+/// More folds than this would make a blot of the convergence figure.
+const FOLDS_DRAWN: usize = 5;
+
+pub(crate) fn sections(runs: &[Run]) -> Vec<Section> {
+    vec![
+        scores("Scores", "scores", runs),
+        weights(runs),
+        closer_look(runs, |place, _| Style::distinct(place)),
+    ]
+}
+
+/// Every metric of every run, as a table and as grouped bars of this `name`.
+pub(super) fn scores(heading: &'static str, name: &'static str, runs: &[Run]) -> Section {
+    let row = |run: &Run| {
+        metric_row(run, [Field::new("method", &run.name())], &Metric::ALL, |metric| run.metric(metric))
+    };
+    let table = Table::new(name, "Each method's metrics.", runs.iter().map(row));
+    let mut section = Section::new(heading, [table.main(), chosen_parameters(runs)]);
+    add_bars(&mut section, name, runs, &Metric::ALL);
+    let settings = distinct(runs.iter().map(|run| run.settings.to_string()));
+    section.notes.push(format!("Settings: {}.", settings.join("; ")));
+    section.notes.extend(runs.iter().flat_map(Run::cautions));
+    section
+}
+
+pub(super) fn add_bars(section: &mut Section, name: &str, runs: &[Run], metrics: &[Metric]) {
+    let style = styles(runs, |place, _| Style::distinct(place));
+    for (aspect, runs) in by_aspect(runs) {
+        let values = |run: &Run| metrics.iter().map(|&metric| run.metric(metric).into()).collect();
+        let chart = GroupedBars {
+            groups: metrics.iter().map(|&metric| title(metric).into()).collect(),
+            series: runs.iter().map(|run| (run.name(), style(run), values(run))).collect(),
+            y_title: "mean over the folds",
+        };
+        section.add_figure(name, aspect, "metrics, with whiskers of one sd.", chart);
+    }
+}
+
+fn chosen_parameters(runs: &[Run]) -> Table {
+    let rows = runs.iter().flat_map(|run| {
+        run.chosen().into_iter().map(move |chosen| {
+            vec![
+                Field::new("aspect", &run.aspect),
+                Field::new("method", &run.name()),
+                Field::new("parameter", chosen.parameter),
+                Field::titled("values", "chosen (folds)", Value::Text(chosen.to_string())),
+            ]
+        })
+    });
+    Table::new("chosen", "Parameters chosen by Fmax on a split of each fold's training proteins.", rows)
+        .main()
+}
+
+pub(super) fn weights(runs: &[Run]) -> Section {
+    let mut section = Section::new("Network weights", [weights_table(runs)]);
+    for (aspect, runs) in by_aspect(runs) {
+        let order = Run::heaviest_first(runs);
+        let panel = |run: &Run| {
+            let weights = run.weights()?;
+            Some((run.name(), order.iter().map(|&network| weights[network].into()).collect()))
+        };
+        let chart = RowBars {
+            rows: order.iter().map(|&network| runs[0].networks[network].clone()).collect(),
+            panels: runs.iter().filter_map(panel).collect(),
+            same_scale: true,
+        };
+        section.add_figure("weights", aspect, "each network's weight, with whiskers of one sd.", chart);
+    }
+    section
+}
+
+pub(super) fn weights_table(runs: &[Run]) -> Table {
+    let names = distinct(runs.iter().filter(|run| run.weights().is_some()).map(Run::name));
+    let mut rows = Vec::new();
+    for (aspect, runs) in by_aspect(runs) {
+        let columns: Vec<Option<Vec<Spread>>> =
+            names.iter().map(|name| runs.iter().find(|run| run.name() == *name)?.weights()).collect();
+        for network in Run::heaviest_first(runs) {
+            let mut row =
+                vec![Field::new("aspect", aspect), Field::new("network", &runs[0].networks[network])];
+            row.extend(names.iter().zip(&columns).map(|(name, weights)| {
+                Field::new(name, weights.as_ref().map_or(Spread::of([]), |weights| weights[network]))
+            }));
+            rows.push(row);
+        }
+    }
+    Table::new("weights", "Each method's network weights, which sum to 1.", rows)
+}
+
+/// Precision against recall, score against term size, and convergence.
+pub(super) fn closer_look(runs: &[Run], palette: fn(usize, usize) -> Style) -> Section {
+    let mut section = Section::new("A closer look", []);
+    let style = styles(runs, palette);
+    let line = |run: &Run, points| Line { name: run.name(), style: style(run), points };
+    for (aspect, runs) in by_aspect(runs) {
+        let curve = |run: &Run| {
+            line(run, run.curve().iter().map(|at| (at.recall, Estimate::exact(at.precision))).collect())
+        };
+        section.add_figure(
+            "precision-recall",
+            aspect,
+            "protein-centric precision against recall as the threshold falls, averaged over the folds.",
+            Lines::new("recall", Axis::linear([1.0], 5), "precision", runs.iter().map(curve).collect()),
+        );
+
+        let groups: Vec<_> = runs.iter().map(Run::precision_by_term_size).collect();
+        let sizes = Axis::categories(groups[0].iter().map(|group| match *group.sizes.start() {
+            least if least == *group.sizes.end() => least.to_string(),
+            least => format!("{least}–{}", group.sizes.end()),
+        }));
+        let by_size = runs.iter().zip(&groups).map(|(run, groups)| {
+            line(run, (0..).map(f64::from).zip(groups.iter().map(|group| group.precision.into())).collect())
+        });
+        section.add_figure(
+            "term-size",
+            aspect,
+            "average precision of the terms of each size, with whiskers of one sd over the folds.",
+            Lines::new("proteins with the term", sizes, "average precision", by_size.collect()),
+        );
+
+        let mut rounds = Vec::new();
+        for run in runs {
+            for weights in run.folds.iter().take(FOLDS_DRAWN).filter_map(|fold| fold.weights.as_ref()) {
+                let changes = weights.changes.iter().map(|&change| Estimate::exact(change));
+                rounds.push(line(run, (1..).map(f64::from).zip(changes).collect()));
+            }
+        }
+        let longest = rounds.iter().map(|line| line.points.len()).fold(5, usize::max);
+        let x = Axis::linear([longest as f64], 5);
+        section.add_figure(
+            "convergence",
+            aspect,
+            &format!(
+                "how far the weights moved in each round, a line for each of up to {FOLDS_DRAWN} folds."
+            ),
+            Lines { logarithmic: true, ..Lines::new("round", x, "change of the weights (L1)", rounds) },
+        );
+    }
+    section
+}
+
+/// Gives runs of one name the same style in every aspect, from their place among the names and their number.
+fn styles(runs: &[Run], palette: fn(usize, usize) -> Style) -> impl Fn(&Run) -> Style + use<> {
+    let names = distinct(runs.iter().map(Run::name));
+    move |run| palette(names.iter().position(|name| *name == run.name()).unwrap_or(0), names.len())
+}
