@@ -1,9 +1,11 @@
 //! Results as text for people.
 
 use std::io::{self, Write};
+use std::path::Path;
 
-use mnet_experiment::{Metric, Model, Run};
+use mnet_experiment::{Metric, Model, Run, Study, highest_first};
 use mnet_learn::Spread;
+use mnet_report::Report;
 
 use crate::console::Console;
 
@@ -12,17 +14,16 @@ pub fn print_runs(runs: &[Run], console: &Console) -> io::Result<()> {
     let mut out = console.stdout();
     for runs in runs.chunk_by(|a, b| a.aspect == b.aspect) {
         let Run { aspect, folds, networks, .. } = &runs[0];
-        let name = |run: &Run| run.settings.method().name.to_string();
-        let mut rows = vec![row("", runs.iter().map(name))];
+        let mut rows = vec![row("", runs.iter().map(Run::name))];
         rows.extend(
             Metric::ALL
                 .map(|metric| row(metric.name(), runs.iter().map(|run| mean_and_sd(run.metric(metric))))),
         );
 
         let weights: Vec<_> = runs.iter().map(Run::weights).collect();
-        if let Some(first) = weights.iter().flatten().next() {
+        if weights.iter().any(Option::is_some) {
             rows.extend([Vec::new(), row("network weights", [])]);
-            rows.extend(heaviest_first(first.iter().map(|weight| weight.mean)).into_iter().map(|at| {
+            rows.extend(Run::heaviest_first(runs).into_iter().map(|at| {
                 let cells =
                     weights.iter().map(|run| run.as_ref().map_or("-".into(), |run| mean_and_sd(run[at])));
                 row(&networks[at], cells)
@@ -33,10 +34,40 @@ pub fn print_runs(runs: &[Run], console: &Console) -> io::Result<()> {
         let top_k = if least == most { least.to_string() } else { format!("{least} to {most}") };
         writeln!(out, "\n{aspect}: mean ± sd over {} folds, top {top_k} terms a protein", folds.len())?;
         print_table(&mut out, &rows)?;
+        for run in runs {
+            for chosen in run.chosen() {
+                let (method, parameter) = (run.name(), chosen.parameter);
+                writeln!(out, "  {method} chose {parameter} on the training proteins (folds): {chosen}")?;
+            }
+        }
     }
     writeln!(out)?;
-    runs.iter().for_each(|run| note_cautions(run, console));
+    note_cautions(runs, console);
     Ok(())
+}
+
+/// Prints the means in a report's main tables, and notes which of its `runs` need a caution.
+pub fn print_report(report: &Report, runs: &[Run], console: &Console) -> io::Result<()> {
+    let mut out = console.stdout();
+    for table in report.main_tables() {
+        writeln!(out, "\n{}", table.caption)?;
+        print_table(&mut out, &table.brief())?;
+    }
+    writeln!(out)?;
+    note_cautions(runs, console);
+    Ok(())
+}
+
+/// Says how much of the `study` an earlier one had done, and where the results are.
+pub fn note_results(folder: &Path, study: &Study, console: &Console) {
+    if let (reused @ 1.., used) = study.reuse() {
+        console.note(format_args!("{reused} of {used} pieces of work were left by an earlier run"));
+    }
+    note_folder(folder, console);
+}
+
+pub fn note_folder(folder: &Path, console: &Console) {
+    console.note(format_args!("Results are in {}; start with report.html", folder.display()));
 }
 
 /// Prints what a model learned for each aspect.
@@ -45,7 +76,7 @@ pub fn print_model(model: &Model, console: &Console) -> io::Result<()> {
     for (labels, learned) in model.dataset().aspects.iter().zip(model.aspects()) {
         writeln!(out, "{}: {}", labels.aspect, learned.settings)?;
         if let Some(weights) = learned.fitted.weights() {
-            let rows = heaviest_first(weights.values.iter().copied())
+            let rows = highest_first(weights.values.iter().copied())
                 .into_iter()
                 .map(|at| row(&model.dataset().networks[at].name, [format!("{:.4}", weights.values[at])]));
             print_table(&mut out, &rows.collect::<Vec<_>>())?;
@@ -78,28 +109,8 @@ pub fn examples<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
     names.take(SHOWN).collect::<Vec<_>>().join(", ") + more
 }
 
-fn note_cautions(run: &Run, console: &Console) {
-    let (aspect, method) = (&run.aspect, run.settings.method().name);
-    let unlinked: usize = run.folds.iter().map(|fold| fold.unlinked).sum();
-    if unlinked > 0 {
-        let tested: usize = run.folds.iter().map(|fold| fold.tested).sum();
-        console.note(format_args!(
-            "{aspect}, {method}: {unlinked} of {tested} test proteins had no path to a training protein"
-        ));
-    }
-    let fell_back =
-        run.folds.iter().filter(|fold| fold.weights.as_ref().is_some_and(|w| w.fell_back)).count();
-    if fell_back > 0 {
-        console.note(format_args!(
-            "{aspect}, {method}: in {fell_back} folds no network fitted the labels, so all weighed the same"
-        ));
-    }
-}
-
-fn heaviest_first(weights: impl Iterator<Item = f64>) -> Vec<usize> {
-    let mut order: Vec<(usize, f64)> = weights.enumerate().collect();
-    order.sort_by(|a, b| b.1.total_cmp(&a.1));
-    order.into_iter().map(|(at, _)| at).collect()
+fn note_cautions(runs: &[Run], console: &Console) {
+    runs.iter().flat_map(Run::cautions).for_each(|caution| console.note(caution));
 }
 
 fn row(name: &str, cells: impl IntoIterator<Item = String>) -> Vec<String> {

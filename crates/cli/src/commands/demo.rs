@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use mnet_experiment::{AspectPredictions, Config, Model, PredictOptions, ResultsFolder, write_predictions};
 use mnet_graph::{Labels, Proteins};
+use mnet_report::{Field, Report, Table, Value};
 
 use crate::console::Console;
-use crate::summary::{print_runs, print_table};
+use crate::summary::{note_folder, print_runs, print_table};
 
 const SHOWN_PER_ASPECT: usize = 4;
 
@@ -34,30 +35,34 @@ impl Demo {
         let proteins: Vec<u32> = (0..dataset.proteins.ids.len() as u32).collect();
         let predictions = model.predict(&proteins, PredictOptions::default(), console)?;
 
+        let aspects = dataset.aspects.iter().zip(&predictions);
+        let rows = aspects.flat_map(|(labels, predicted)| strongest(&dataset.proteins, labels, predicted));
+        let strongest =
+            Table::new("strongest", "The strongest predictions of new terms for labelled genes.", rows);
+
         if let Some(mut folder) = folder {
+            let mut report = Report::of_runs("demo", &config, &summary, &runs);
+            report.add_table("Predictions", strongest.clone());
+            report.write(&mut folder)?;
             folder.add_runs(&runs)?;
             folder.add("predictions.tsv", |out| write_predictions(out, dataset, &proteins, &predictions))?;
             folder.commit("demo", &config, &summary)?;
         }
         print_runs(&runs, console)?;
-        let mut rows = vec![["gene", "aspect", "score", "term", "name"].map(String::from).to_vec()];
-        for (labels, predicted) in dataset.aspects.iter().zip(&predictions) {
-            rows.extend(strongest(&dataset.proteins, labels, predicted));
-        }
         let mut out = console.stdout();
-        writeln!(out, "\nThe strongest predictions of new terms for labelled genes")?;
-        print_table(&mut out, &rows)?;
+        writeln!(out, "\n{}", strongest.caption)?;
+        print_table(&mut out, &strongest.brief())?;
         writeln!(out)?;
         match &self.out {
-            Some(out) => console.note(format_args!("Results are in {}", out.display())),
-            None => console.note("Add `--out DIR` to keep the results."),
+            Some(out) => note_folder(out, console),
+            None => console.note("Add `--out DIR` to keep the results, with a report to open in a browser."),
         }
         Ok(())
     }
 }
 
 /// Rows for the labelled proteins with the highest scores, no term twice.
-fn strongest(proteins: &Proteins, labels: &Labels, predicted: &AspectPredictions) -> Vec<Vec<String>> {
+fn strongest(proteins: &Proteins, labels: &Labels, predicted: &AspectPredictions) -> Vec<Vec<Field>> {
     let firsts =
         predicted.ranked.iter().enumerate().filter_map(|(protein, ranked)| Some((protein, *ranked.first()?)));
     let mut firsts: Vec<(usize, (u32, f32))> = firsts.collect();
@@ -69,7 +74,13 @@ fn strongest(proteins: &Proteins, labels: &Labels, predicted: &AspectPredictions
     let row = |&(protein, (term, score)): &(usize, (u32, f32))| {
         let (symbol, term) = (&proteins.symbols[protein], &labels.terms[term as usize]);
         let gene = if symbol.is_empty() { &proteins.ids[protein] } else { symbol };
-        vec![gene.clone(), labels.aspect.clone(), format!("{score:.2}"), term.id.clone(), term.name.clone()]
+        vec![
+            Field::new("gene", gene),
+            Field::new("aspect", &labels.aspect),
+            Field::new("score", Value::Rounded(score.into(), 2)),
+            Field::new("term", &term.id),
+            Field::new("name", &term.name),
+        ]
     };
     firsts.iter().take(SHOWN_PER_ASPECT).map(row).collect()
 }

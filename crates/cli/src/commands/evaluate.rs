@@ -2,10 +2,11 @@ use std::path::PathBuf;
 
 use mnet_experiment::{ResultsFolder, ScoresTable};
 use mnet_graph::Purpose;
+use mnet_report::Report;
 
 use crate::args::{FoldsArgs, InputArgs, ModelArgs};
 use crate::console::Console;
-use crate::summary::print_runs;
+use crate::summary::{note_results, print_runs};
 
 /// Cross-validate methods on your networks and labels
 #[derive(clap::Args)]
@@ -37,15 +38,19 @@ impl Evaluate {
 
         let (dataset, summary) = super::load(&config.inputs, Purpose::Evaluate, console)?;
         let mut scores = self.save_scores.then(|| ScoresTable::new(&folder)).transpose()?;
-        let runs = super::study(&dataset, &config, console)?.evaluate(&settings, scores.as_mut())?;
+        let study = super::study(&dataset, &config, console)?.resumable(&folder)?;
+        let runs = study.evaluate(&settings, scores.as_mut())?;
 
         if let Some(scores) = scores {
             scores.finish(&mut folder);
         }
         folder.add_runs(&runs)?;
+        Report::of_runs("evaluate", &config, &summary, &runs).write(&mut folder)?;
+        folder.record_reuse(&study);
         folder.commit("evaluate", &config, &summary)?;
+        study.discard_pieces();
         print_runs(&runs, console)?;
-        console.note(format_args!("Results are in {}", self.out.display()));
+        note_results(&self.out, &study, console);
         Ok(())
     }
 }

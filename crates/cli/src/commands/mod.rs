@@ -3,6 +3,8 @@
 mod demo;
 mod evaluate;
 mod predict;
+mod reproduce;
+mod sweep;
 mod train;
 
 use std::path::{Path, PathBuf};
@@ -18,6 +20,8 @@ pub enum Command {
     Evaluate(evaluate::Evaluate),
     Train(train::Train),
     Predict(predict::Predict),
+    Sweep(sweep::Sweep),
+    Reproduce(reproduce::Reproduce),
 }
 
 impl Command {
@@ -27,6 +31,8 @@ impl Command {
             Self::Evaluate(command) => command.run(console),
             Self::Train(command) => command.run(console),
             Self::Predict(command) => command.run(console),
+            Self::Sweep(command) => command.run(console),
+            Self::Reproduce(command) => command.run(console),
         }
     }
 }

@@ -4,4 +4,8 @@ mod benchmarks;
 mod demo;
 mod evaluate;
 mod predict;
+mod report;
+mod reproduce;
+mod resume;
 mod support;
+mod sweep;

@@ -1,0 +1,79 @@
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValue, PossibleValuesParser};
+use mnet_experiment::{PAPER_METHODS, Part, ReproductionPlan, ResultsFolder};
+use mnet_graph::Purpose;
+use mnet_report::Report;
+
+use crate::args::{FoldsArgs, InputArgs, ModelArgs};
+use crate::console::Console;
+use crate::summary::{note_results, print_report};
+
+const ALL: &str = "all";
+
+/// Run the MNet paper's study on your networks and labels
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  mnet reproduce all --network networks/ --annotations bp.tsv --out study",
+    mut_arg("methods", |arg| {
+        arg.help(format!("The methods to set beside MNet [default: {}]", PAPER_METHODS[1..].join(",")))
+    })
+)]
+pub struct Reproduce {
+    /// What to run; several parts may be joined by commas
+    #[arg(value_name = "PART", required = true, num_args = 1, value_delimiter = ',')]
+    #[arg(action = clap::ArgAction::Set, value_parser = part_names())]
+    parts: Vec<String>,
+    /// The folder for the results; a study that was cut short goes on from what it finds there
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    #[command(flatten)]
+    inputs: InputArgs,
+    #[command(flatten)]
+    model: ModelArgs,
+    #[command(flatten)]
+    folds: FoldsArgs,
+}
+
+impl Reproduce {
+    pub fn run(self, console: &Console) -> anyhow::Result<()> {
+        let mut config = self.inputs.resolve()?;
+        // A config's methods are those to evaluate or train, and would leave nothing to compare.
+        config.model.methods = PAPER_METHODS.map(String::from).into();
+        self.model.apply(&mut config.model);
+        self.folds.apply(&mut config.folds)?;
+        let asked = |part: &Part| self.parts.iter().any(|name| name == ALL || name == part.name());
+        let parts: Vec<Part> = Part::ALL.into_iter().filter(asked).collect();
+        let plan = ReproductionPlan::new(&parts, &config.model)?;
+        let mut folder = ResultsFolder::new(&self.out)?;
+
+        let (dataset, summary) = super::load(&config.inputs, Purpose::Evaluate, console)?;
+        let study = super::study(&dataset, &config, console)?.resumable(&folder)?;
+        let found = study.reproduce(&plan)?;
+
+        let report = Report::of_reproduction(&config, &summary, &found);
+        let unsolved: Vec<String> = found.unsolved.iter().map(ToString::to_string).collect();
+        report.write(&mut folder)?;
+        folder.add_reproduction(&found)?;
+        folder.record("parts", parts.iter().map(|part| part.name()).collect::<Vec<_>>());
+        folder.record("unsolved", &unsolved[..]);
+        folder.record_reuse(&study);
+        folder.commit("reproduce", &config, &summary)?;
+        print_report(&report, &found.main_runs(), console)?;
+        unsolved.iter().for_each(|failure| console.note(format_args!("No result for {failure}")));
+        note_results(&self.out, &study, console);
+        Ok(())
+    }
+}
+
+fn part_names() -> PossibleValuesParser {
+    let about = |part| match part {
+        Part::LabelWeighting => "MNet with weighted against unweighted labels",
+        Part::Comparison => "every method, with paired differences from MNet",
+        Part::Relevance => "each network alone, its weights, and what is lost without it",
+        Part::Sensitivity => "each method across its parameter's range",
+        Part::Runtime => "seconds for each method and aspect",
+    };
+    let parts = Part::ALL.map(|part| PossibleValue::new(part.name()).help(about(part)));
+    PossibleValuesParser::new(parts.into_iter().chain([PossibleValue::new(ALL).help("all of the above")]))
+}

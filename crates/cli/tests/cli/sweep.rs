@@ -1,0 +1,48 @@
+use crate::support::{MODULES, Record, Sandbox, matching, mean};
+
+#[test]
+fn each_row_is_that_of_evaluate_at_its_value() {
+    let sandbox = Sandbox::with_modules();
+    let lambdas = ["0", "0.01", "0.1", "1", "10", "100", "1000", "10000", "100000"];
+    for (method, parameter, flags, values) in
+        [("mnet", "lambda", "", &lambdas[..]), ("omg", "r", "--values 3,1.5,3", &["1.5", "3"])]
+    {
+        sandbox.ok(&format!("sweep {MODULES} --param {parameter} {flags} --seed 4 --out sweep"));
+        let mut expected: [Vec<Record>; 2] = Default::default();
+        for value in values {
+            sandbox.ok(&format!(
+                "evaluate {MODULES} --method {method} --set {parameter}={value} --seed 4 --out one"
+            ));
+            for (rows, table) in expected.iter_mut().zip(["one/metrics.tsv", "one/weights.tsv"]) {
+                rows.extend(sandbox.table(table).into_iter().map(|mut row| {
+                    row.insert(parameter.into(), value.to_string());
+                    row
+                }));
+            }
+        }
+        assert!(expected == ["sweep/metrics.tsv", "sweep/weights.tsv"].map(|table| sandbox.table(table)));
+
+        let (means, last) = (sandbox.table("sweep/tables/sweep.tsv"), (parameter, values[values.len() - 1]));
+        assert_eq!(means.len(), values.len());
+        let fmax = mean(&expected[0], &[last, ("metric", "fmax")], "value");
+        assert!((mean(&means, &[last], "fmax") - fmax).abs() < 1e-12);
+        assert_eq!(matching(&means, &[("method", method)]).len(), values.len());
+        assert!(sandbox.read(&format!("sweep/figures/weights-by-{parameter}-all.svg")).contains(">noise<"));
+    }
+    assert!(!sandbox.path("sweep/figures/weights-by-lambda-all.svg").exists(), "it is the earlier sweep's");
+}
+
+#[test]
+fn wrong_usage_is_refused_before_anything_is_read() {
+    let sandbox = Sandbox::new();
+    for (flags, word) in [
+        ("--param gamma", "lambda2 (promk)"),
+        ("--param r --method mnet", "omg"),
+        ("--param lambda --method mnet,sw", "sw"),
+        ("--param lambda --values 1,-2", "-2"),
+        ("--param lambda --values nan", "NaN"),
+        ("--param subgraphs --values 2.5", "2.5"),
+    ] {
+        sandbox.fails(&format!("sweep {MODULES} {flags} --out out"), 2, &[word]);
+    }
+}
