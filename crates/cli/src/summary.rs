@@ -32,7 +32,11 @@ pub fn print_runs(runs: &[Run], console: &Console) -> io::Result<()> {
         let (least, most) =
             folds.iter().fold((usize::MAX, 0), |(a, b), fold| (a.min(fold.top_k), b.max(fold.top_k)));
         let top_k = if least == most { least.to_string() } else { format!("{least} to {most}") };
-        writeln!(out, "\n{aspect}: mean ± sd over {} folds, top {top_k} terms a protein", folds.len())?;
+        let tested = match &folds[..] {
+            [only] => format!("{} test proteins", only.tested),
+            _ => format!("mean ± sd over {} folds", folds.len()),
+        };
+        writeln!(out, "\n{aspect}: {tested}, top {top_k} terms a protein")?;
         print_table(&mut out, &rows)?;
         for run in runs {
             for chosen in run.chosen() {
@@ -117,6 +121,10 @@ fn row(name: &str, cells: impl IntoIterator<Item = String>) -> Vec<String> {
     [name.to_string()].into_iter().chain(cells).collect()
 }
 
-fn mean_and_sd(spread: Spread) -> String {
-    if spread.count == 0 { "undefined".into() } else { format!("{:.4} ± {:.4}", spread.mean, spread.sd) }
+pub fn mean_and_sd(spread: Spread) -> String {
+    match spread.count {
+        0 => "undefined".into(),
+        1 => format!("{:.4}", spread.mean),
+        _ => format!("{:.4} ± {:.4}", spread.mean, spread.sd),
+    }
 }

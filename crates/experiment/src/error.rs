@@ -19,6 +19,9 @@ pub enum Error {
     /// Settings that cannot be right, whatever the data.
     #[error("{0}")]
     Usage(String),
+    /// A question that this model or these data cannot answer.
+    #[error("{0}")]
+    Unanswerable(String),
     #[error("{aspect} has {labelled} labelled proteins, too few for {folds} folds")]
     TooFewProteins { aspect: String, labelled: usize, folds: usize },
     #[error("{path} spreads the labelled proteins of {aspect} over {folds} folds; at least 2 are needed")]

@@ -13,8 +13,10 @@
 //! # Ok::<(), mnet_experiment::Error>(())
 //! ```
 
+mod assessment;
 mod config;
 mod error;
+mod explain;
 mod fit;
 mod folds;
 mod metrics;
@@ -23,21 +25,29 @@ mod output;
 mod pieces;
 mod predict;
 mod progress;
+mod query;
 mod reproduce;
 mod run;
 mod study;
 mod sweep;
+mod temporal;
 
+pub use assessment::{
+    AccretionSource, AspectResult, Assessed, Assessment, Curve, Normalisation, Optimum, Point, Rules,
+};
 pub use config::{Config, FoldsConfig, ModelConfig};
 pub use error::Error;
+pub use explain::Explanation;
 pub use metrics::{CurvePoint, Measures, Metric};
 pub use model::{AspectModel, Model};
-pub use output::{Cell, ResultsFolder, ScoresTable, peak_memory, write_predictions};
+pub use output::{Cell, ResultsFolder, ScoresTable, Submission, peak_memory, write_predictions};
 pub use predict::{AspectPredictions, PredictOptions};
 pub use progress::{Progress, Silent};
+pub use query::{Edge, Predictability, Query, RankedGene, Role, Subnetwork};
 pub use reproduce::{
     NetworkRuns, PAPER_METHODS, Part, Relevance, Reproduction, ReproductionPlan, against_mnet,
 };
 pub use run::{Chosen, FoldResult, Run, SizeGroup, Unsolved, highest_first};
 pub use study::{Study, Timing};
 pub use sweep::{Sweep, SweepPlan};
+pub use temporal::Forecast;

@@ -100,8 +100,16 @@ impl<'a> Study<'a> {
             }
             None => aspects.map(|labels| folds::seeded(labels, config, seed)).collect(),
         };
-        let networks = Networks::new(&dataset.networks);
-        Ok(Self { dataset, networks, splits: splits?, top_k: config.top_k, progress, pieces: None })
+        Ok(Self::with_splits(dataset, splits?, config.top_k, progress))
+    }
+
+    pub(crate) fn with_splits(
+        dataset: &'a Dataset,
+        splits: Vec<Vec<Split>>,
+        top_k: Option<usize>,
+        progress: &'a dyn Progress,
+    ) -> Self {
+        Self { dataset, networks: Networks::new(&dataset.networks), splits, top_k, progress, pieces: None }
     }
 
     /// Keeps each finished fold of each run in `folder`, and uses those that an earlier study left there.

@@ -3,6 +3,7 @@
 //! [`load`] turns [`Inputs`] into a [`Dataset`]: each file is recognised and read on its own (`formats`),
 //! the names in all of them are joined (`identifiers`), and the labels are propagated ([`Ontology`]).
 
+mod annotations;
 mod dataset;
 mod demo;
 mod error;
@@ -15,6 +16,7 @@ mod inspection;
 pub mod limits;
 mod lists;
 mod load;
+mod matched;
 mod names;
 mod ontology;
 mod proteins;
@@ -23,16 +25,18 @@ mod spelling;
 mod summary;
 pub mod text;
 
+pub use annotations::Annotations;
 pub use dataset::{Dataset, Labels, Network, Sparse, Term};
 pub use demo::demo;
 pub use error::{Error, quoted};
 pub use export::{export, export_keeping};
 pub use fetch::{FetchEvent, FetchPlan, FetchRequest};
-pub use formats::format_names;
+pub use formats::{format_names, read_accretion, read_predictions};
 pub use inputs::{Inputs, Purpose};
 pub use inspection::Inspection;
 pub use lists::{read_folds, read_names};
-pub use load::{load, load_for_inspection, load_from};
+pub use load::{LaterRelease, Releases, load, load_for_inspection, load_from, load_releases};
+pub use matched::Matched;
 pub use names::Names;
 pub use ontology::{Ontology, OntologyTerm, Propagator, aspect_name};
 pub use proteins::{Lookup, Proteins};

@@ -34,6 +34,12 @@ impl Proteins {
         Self { ids, symbols, names }
     }
 
+    /// What to call a protein for people: its symbol, or else its identifier.
+    pub fn label(&self, protein: u32) -> &str {
+        let symbol = &self.symbols[protein as usize];
+        if symbol.is_empty() { &self.ids[protein as usize] } else { symbol }
+    }
+
     /// The protein that a user means by `name`.
     pub fn find(&self, name: &str) -> Option<u32> {
         match self.lookup(name) {

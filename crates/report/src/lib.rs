@@ -6,7 +6,9 @@
 mod chart;
 mod page;
 mod sections;
+mod subnetwork;
 mod table;
 
 pub use page::Report;
+pub use subnetwork::write_subnetwork;
 pub use table::{Field, Table, Value};

@@ -1,8 +1,8 @@
 //! The page, and the files that go with it.
 
 use askama::Template;
-use mnet_experiment::{Config, Error, Reproduction, ResultsFolder, Run, Sweep};
-use mnet_graph::Summary;
+use mnet_experiment::{Config, Error, Forecast, Reproduction, ResultsFolder, Run, Sweep};
+use mnet_graph::{LaterRelease, Summary};
 
 use crate::chart::{Chart, Drawing};
 use crate::sections::{loaded, reproduction, runs, sweep};
@@ -39,6 +39,20 @@ impl Report {
     /// The report of cross-validated `runs`, under the name of the `command` that made them.
     pub fn of_runs(command: &str, config: &Config, summary: &Summary, runs: &[Run]) -> Self {
         Self::new(command, config, summary, runs::sections(runs))
+    }
+
+    /// The report of `runs` that were tested on a `later` release.
+    pub fn of_forecast(config: &Config, summary: &Summary, later: &LaterRelease, runs: &[Run]) -> Self {
+        let mut report = Self::of_runs("temporal", config, summary, runs);
+        let (release, seed) =
+            (later.annotations.file_name().unwrap_or_default().display(), config.model.seed);
+        // The line about the folds gives way.
+        report.overview.truncate(1);
+        report.overview.extend([
+            format!("Tested on the proteins that first gain experimental labels in {release}; seed {seed}."),
+            Forecast::CAUTION.into(),
+        ]);
+        report
     }
 
     pub fn of_sweep(config: &Config, summary: &Summary, swept: &Sweep) -> Self {

@@ -19,7 +19,7 @@ mod weights;
 
 pub use error::{Error, SettingError};
 pub use kernel::{Row, WIDTH, instruction_set, multiply};
-pub use methods::{Fitted, METHODS, method_named};
+pub use methods::{Contribution, Fitted, ListRanker, ListRanking, METHODS, method_named};
 pub use networks::Networks;
 pub use problem::Problem;
 pub use scores::{Scores, Sink, Tile};

@@ -1,10 +1,15 @@
 //! One file for each command.
 
+mod answer;
 mod demo;
 mod evaluate;
+mod explain;
 mod predict;
+mod query;
 mod reproduce;
+mod score;
 mod sweep;
+mod temporal;
 mod train;
 
 use std::path::{Path, PathBuf};
@@ -20,6 +25,10 @@ pub enum Command {
     Evaluate(evaluate::Evaluate),
     Train(train::Train),
     Predict(predict::Predict),
+    Explain(explain::Explain),
+    Query(query::Query),
+    Score(score::Score),
+    Temporal(temporal::Temporal),
     Sweep(sweep::Sweep),
     Reproduce(reproduce::Reproduce),
 }
@@ -31,6 +40,10 @@ impl Command {
             Self::Evaluate(command) => command.run(console),
             Self::Train(command) => command.run(console),
             Self::Predict(command) => command.run(console),
+            Self::Explain(command) => command.run(console),
+            Self::Query(command) => command.run(console),
+            Self::Score(command) => command.run(console),
+            Self::Temporal(command) => command.run(console),
             Self::Sweep(command) => command.run(console),
             Self::Reproduce(command) => command.run(console),
         }

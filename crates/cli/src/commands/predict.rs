@@ -1,12 +1,11 @@
-use std::collections::HashSet;
-use std::io::{BufWriter, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::bail;
-use mnet_experiment::{Model, PredictOptions, write_predictions};
-use mnet_graph::Proteins;
+use mnet_experiment::{Error, Model, PredictOptions, Submission, write_predictions};
+use mnet_graph::{Matched, Proteins};
 
+use super::answer::deliver;
 use crate::console::Console;
 use crate::summary::examples;
 
@@ -26,9 +25,23 @@ pub struct Predict {
     /// Also list terms that a protein already has
     #[arg(long)]
     include_known: bool,
-    /// The table to write [default: standard output]
+    /// The form of the output
+    #[arg(long, value_enum, default_value_t = Format::Tsv)]
+    format: Format,
+    /// Write a submission in the form of CAFA 2 to 4, under this team's name
+    #[arg(long, value_name = "NAME")]
+    team: Option<String>,
+    /// The file to write [default: standard output]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// A table with names and ranks
+    Tsv,
+    /// A submission to CAFA: target, term and a score from 0 to 1
+    Cafa,
 }
 
 impl Predict {
@@ -36,12 +49,22 @@ impl Predict {
         if let Some(out) = &self.out {
             super::refuse_to_overwrite(out, self.proteins.iter().chain([&self.model]))?;
         }
+        if self.team.is_some() && self.format != Format::Cafa {
+            return Err(Error::Usage("--team goes with --format cafa".into()).into());
+        }
         let model = Model::open(&self.model)?;
         let dataset = model.dataset();
-        let proteins = match &self.proteins {
+        let targets = match &self.proteins {
             Some(list) => listed_proteins(list, &dataset.proteins, console)?,
-            None => (0..dataset.proteins.ids.len() as u32).collect(),
+            None => Matched {
+                found: dataset.proteins.ids.iter().cloned().zip(0..).collect(),
+                ..Matched::default()
+            },
         };
+        let proteins = targets.proteins();
+        let submission = (self.format == Format::Cafa)
+            .then(|| Submission::new(&model, &targets.found, self.team.as_deref()))
+            .transpose()?;
         let options =
             PredictOptions { top_k: self.top_k.map(usize::from), include_known: self.include_known };
         let predictions = model.predict(&proteins, options, console)?;
@@ -59,39 +82,35 @@ impl Predict {
                 ));
             }
         }
-        let write = |out: &mut dyn Write| write_predictions(out, dataset, &proteins, &predictions);
-        match &self.out {
-            Some(path) => mnet_store::write_atomically(path, |file| write(file))?,
-            None => {
-                let mut out = BufWriter::new(console.stdout());
-                write(&mut out)?;
-                out.flush()?;
-            }
+        let mut left_out = 0;
+        deliver(self.out.as_deref(), console, |out| match &submission {
+            Some(submission) => submission.write(out, &proteins, &predictions).map(|rows| left_out = rows),
+            None => write_predictions(out, dataset, &proteins, &predictions),
+        })?;
+        if left_out > 0 {
+            console.note(format_args!(
+                "{left_out} predictions are left out: CAFA takes no score that rounds to 0 or less, and at most 1500 terms a target"
+            ));
         }
         Ok(())
     }
 }
 
-/// The model's proteins that the file at `list` names, in its order and once each.
-fn listed_proteins(list: &Path, known: &Proteins, console: &Console) -> anyhow::Result<Vec<u32>> {
+/// The names in the file at `list`, of which some must be the model's.
+fn listed_proteins(list: &Path, known: &Proteins, console: &Console) -> anyhow::Result<Matched> {
     let names = mnet_graph::read_names(list)?;
-    let (mut proteins, mut unknown, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
-    for name in &names {
-        match known.find(name) {
-            Some(protein) => proteins.extend(seen.insert(protein).then_some(protein)),
-            None => unknown.push(name.as_str()),
-        }
-    }
-    let (count, unknown) = (unknown.len(), examples(unknown.into_iter()));
-    if proteins.is_empty() {
+    let matched = Matched::new(&names, known);
+    let missed: Vec<&str> = matched.missed().collect();
+    let (count, missed) = (missed.len(), examples(missed.into_iter()));
+    if matched.found.is_empty() {
         let expected = examples(known.ids.iter().map(String::as_str));
-        bail!("{} names no protein of the model: it has {unknown}, and the model {expected}", list.display());
+        bail!("{} names no protein of the model: it has {missed}, and the model {expected}", list.display());
     }
     if count > 0 {
         console.note(format_args!(
-            "{count} of the {} names match no one protein of the model: {unknown}",
+            "{count} of the {} names match no one protein of the model: {missed}",
             names.len()
         ));
     }
-    Ok(proteins)
+    Ok(matched)
 }

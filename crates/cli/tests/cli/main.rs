@@ -3,9 +3,14 @@
 mod benchmarks;
 mod demo;
 mod evaluate;
+mod explain;
 mod predict;
+mod query;
 mod report;
 mod reproduce;
 mod resume;
+mod score;
+mod submission;
 mod support;
 mod sweep;
+mod temporal;

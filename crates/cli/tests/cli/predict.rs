@@ -3,7 +3,7 @@ use std::process::{Command, Stdio};
 
 use crate::support::{MODULES, Sandbox, matching, table};
 
-fn trained(flags: &str) -> Sandbox {
+pub fn trained(flags: &str) -> Sandbox {
     let sandbox = Sandbox::with_modules();
     sandbox.ok(&format!("train {MODULES} {flags} --out model.mnet"));
     sandbox

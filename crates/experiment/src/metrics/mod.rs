@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub use fmax::CurvePoint;
+pub(crate) use top_k::f_measure;
 
 /// A measure of predictions, where higher is better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

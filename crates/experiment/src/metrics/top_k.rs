@@ -47,7 +47,7 @@ pub(super) fn f1_scores(scores: &Scores, truth: &Sparse, k: usize) -> F1Scores {
     }
 }
 
-pub(super) fn f_measure(precision: f64, recall: f64) -> f64 {
+pub(crate) fn f_measure(precision: f64, recall: f64) -> f64 {
     ratio(2.0 * precision * recall, precision + recall)
 }
 

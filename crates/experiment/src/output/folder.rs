@@ -8,6 +8,7 @@ use std::time::Instant;
 use mnet_graph::Summary;
 use mnet_store::AtomicFile;
 use rayon::prelude::*;
+use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use crate::{Config, Error, Study};
@@ -57,24 +58,35 @@ impl ResultsFolder {
     }
 
     /// Records the `command`, its resolved `config`, what was `loaded` and the inputs' hashes, and puts all in place.
-    pub fn commit(mut self, command: &str, config: &Config, loaded: &Summary) -> Result<(), Error> {
-        let describe = |path: &PathBuf| {
+    pub fn commit(self, command: &str, config: &Config, loaded: &Summary) -> Result<(), Error> {
+        let files: Vec<&PathBuf> = loaded.files.iter().chain(&config.folds.file).collect();
+        self.commit_settings(command, config, Some(config.model.seed), &files)
+    }
+
+    /// The same for a command whose `settings` are no [`Config`], and that read these `files`.
+    pub fn commit_settings(
+        mut self,
+        command: &str,
+        settings: &impl Serialize,
+        seed: Option<u64>,
+        files: &[&PathBuf],
+    ) -> Result<(), Error> {
+        let describe = |path: &&PathBuf| {
             // A pipe has been read already, and has no bytes left to hash.
             let hash = path.is_file().then(|| mnet_store::hash_file(path)).transpose()?;
             Ok(json!({ "path": path.to_string_lossy(), "sha256": hash }))
         };
-        let inputs = loaded.files.par_iter().chain(&config.folds.file);
-        let inputs: Vec<Value> = inputs.map(describe).collect::<Result<_, Error>>()?;
+        let inputs: Vec<Value> = files.par_iter().map(describe).collect::<Result<_, Error>>()?;
         let outputs: Vec<String> = self.drafts.iter().map(|(name, _)| name.clone()).collect();
-        self.refuse_to_replace(loaded.files.iter().chain(&config.folds.file))?;
+        self.refuse_to_replace(files.iter().copied())?;
         let facts = std::mem::take(&mut self.facts);
         let seconds = self.started.elapsed().as_secs_f64();
         self.add(RECORD, |out| {
             let mut record = json!({
                 "version": env!("CARGO_PKG_VERSION"),
                 "command": command,
-                "settings": serde_json::to_value(config)?,
-                "seed": config.model.seed,
+                "settings": serde_json::to_value(settings)?,
+                "seed": seed,
                 "inputs": inputs,
                 "outputs": outputs,
                 "threads": rayon::current_num_threads(),

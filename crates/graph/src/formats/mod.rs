@@ -16,6 +16,7 @@ mod hits;
 mod id_table;
 mod mitab;
 mod pairs;
+mod scored;
 mod sgd_features;
 mod sif;
 mod string_links;
@@ -24,7 +25,8 @@ mod term_names;
 
 pub use contents::{Contents, Request, TermFacts};
 pub use evidence::check_codes;
-pub use taxa::canonical_taxon;
+pub use scored::{read_accretion, read_predictions};
+pub use taxa::{EVERY_TAXON, canonical_taxon};
 
 use crate::ontology::is_obo;
 use crate::text::{Lines, Table};

@@ -6,6 +6,8 @@ use std::collections::BTreeMap;
 const MOST_COUNTED: usize = 1_000;
 /// Baker's yeast is the species in STRING, and the strain S288C in GO's files and BioGRID.
 const YEAST: (u32, u32) = (4932, 559_292);
+/// Wanted in place of a taxon, this admits them all.
+pub const EVERY_TAXON: u32 = u32::MAX;
 
 /// Admits the wanted taxon, or else the first one met, and counts the rows of all.
 #[derive(Debug, Default)]
@@ -23,7 +25,7 @@ impl TaxonFilter {
     }
 
     pub fn admits(&mut self, taxon: u32) -> bool {
-        let admitted = *self.kept.get_or_insert(taxon) == taxon;
+        let admitted = [taxon, EVERY_TAXON].contains(self.kept.get_or_insert(taxon));
         self.total += 1;
         if admitted || self.rows.len() < MOST_COUNTED || self.rows.contains_key(&taxon) {
             *self.rows.entry(taxon).or_default() += 1;

@@ -101,7 +101,7 @@ fn names(key: &str, path: &Path) -> bool {
         || super::networks::stem(path) == key
 }
 
-fn setting<'a, T>(settings: &'a BTreeMap<String, T>, path: &Path) -> Option<&'a T> {
+pub fn setting<'a, T>(settings: &'a BTreeMap<String, T>, path: &Path) -> Option<&'a T> {
     settings
         .iter()
         .filter(|(key, _)| names(key, path))

@@ -3,9 +3,11 @@
 mod files;
 mod join;
 mod labels;
+mod later;
 mod networks;
 
 pub(crate) use files::files_in;
+pub use later::{LaterRelease, Releases, load_releases};
 pub(crate) use networks::plain;
 
 use std::path::Path;
@@ -24,7 +26,7 @@ pub fn load(inputs: &Inputs, purpose: Purpose) -> Result<(Dataset, Summary), Err
 /// Like [`load`], with files that need not be on disk.
 pub fn load_from(inputs: &Inputs, purpose: Purpose, open: Opener) -> Result<(Dataset, Summary), Error> {
     if inputs.annotations.is_none() {
-        return Err(Error::Setting("no annotations were given; name a file with --annotations".into()));
+        return Err(no_annotations());
     }
     assemble(inputs, purpose, open)
 }
@@ -35,6 +37,21 @@ pub fn load_for_inspection(inputs: &Inputs, purpose: Purpose) -> Result<(Dataset
 }
 
 fn assemble(inputs: &Inputs, purpose: Purpose, open: Opener) -> Result<(Dataset, Summary), Error> {
+    let (dataset, mut summary, files) = assemble_keeping_files(inputs, purpose, open)?;
+    files.account(&mut summary);
+    Ok((dataset, summary))
+}
+
+fn no_annotations() -> Error {
+    Error::Setting("no annotations were given; name a file with --annotations".into())
+}
+
+/// The files are still to be accounted for in the summary.
+fn assemble_keeping_files(
+    inputs: &Inputs,
+    purpose: Purpose,
+    open: Opener,
+) -> Result<(Dataset, Summary, files::Files), Error> {
     check(inputs)?;
     let mut files = files::read(inputs, purpose, open)?;
     let mut summary = Summary::default();
@@ -53,9 +70,8 @@ fn assemble(inputs: &Inputs, purpose: Purpose, open: Opener) -> Result<(Dataset,
     let dataset = Dataset { proteins: joined.proteins, networks: networks?, aspects: aspects? };
     summary.aspects = label_summary.aspects;
     summary.notes.append(&mut label_summary.notes);
-    files.account(&mut summary);
     count_coverage(&dataset, &mut summary);
-    Ok((dataset, summary))
+    Ok((dataset, summary, files))
 }
 
 fn check(inputs: &Inputs) -> Result<(), Error> {

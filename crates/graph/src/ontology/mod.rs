@@ -20,6 +20,8 @@ pub struct Ontology {
     ids: Names,
     /// For each of `ids`, the live terms that stand for it.
     meanings: Vec<Option<Vec<u32>>>,
+    /// Those of `ids` that are obsolete and no other term's `alt_id`, ascending.
+    obsolete: Vec<u32>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -53,6 +55,11 @@ impl Ontology {
     /// replacements, which may be none. `None` if the ontology does not know it.
     pub fn resolve(&self, id: &str) -> Option<&[u32]> {
         self.meanings[self.ids.find(id)? as usize].as_deref()
+    }
+
+    /// Whether `id` is retired, so that any meaning it has is a replacement's.
+    pub fn is_obsolete(&self, id: &str) -> bool {
+        self.ids.find(id).is_some_and(|id| self.obsolete.binary_search(&id).is_ok())
     }
 
     pub fn propagator(&self) -> Propagator<'_> {
@@ -133,7 +140,7 @@ impl From<Vec<OntologyTerm>> for Ontology {
                 meanings.push(Some(vec![index]));
             }
         }
-        Self { terms, ids, meanings }
+        Self { terms, ids, meanings, obsolete: Vec::new() }
     }
 }
 

@@ -157,7 +157,8 @@ impl Document {
             let term = &mut terms[parent as usize];
             term.is_root = term.parents.is_empty() && !is_cut_off;
         }
-        Ontology { terms, ids: self.ids, meanings }
+        let obsolete = (0..).zip(&self.stanzas).filter(|(_, it)| it.is_obsolete && it.main.is_none());
+        Ontology { terms, ids: self.ids, meanings, obsolete: obsolete.map(|(id, _)| id).collect() }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::path::Path;
+use std::str::FromStr;
 use std::sync::Arc;
 
 use super::Separator;
@@ -53,9 +54,18 @@ impl Row {
 
     /// The finite number in `column`, which an error calls `what`.
     pub fn number(&self, column: usize, what: &str) -> Result<f32, Error> {
+        self.finite(column, what)
+    }
+
+    /// Like [`number`](Self::number), in double precision.
+    pub fn precise_number(&self, column: usize, what: &str) -> Result<f64, Error> {
+        self.finite(column, what)
+    }
+
+    fn finite<T: FromStr + Copy + Into<f64>>(&self, column: usize, what: &str) -> Result<T, Error> {
         let cell = self.get(column);
-        match self.decimal_mark.parse::<f32>(cell) {
-            Ok(number) if number.is_finite() => Ok(number),
+        match self.decimal_mark.parse::<T>(cell) {
+            Ok(number) if number.into().abs() <= f64::from(f32::MAX) => Ok(number),
             Ok(_) => {
                 Err(self.error(format!("the {what} {} is not a finite number below 3e38", quoted(cell))))
             }

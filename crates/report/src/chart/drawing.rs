@@ -112,6 +112,6 @@ pub(super) fn text_width(text: &str) -> f64 {
 }
 
 /// XML has no way to write most control characters, not even escaped.
-fn printable(text: &str) -> String {
+pub(crate) fn printable(text: &str) -> String {
     text.replace(|letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'), "\u{fffd}")
 }

@@ -1,18 +1,20 @@
-//! Three kinds of chart, drawn as SVG. Nothing here knows what the numbers mean.
+//! Charts, drawn as SVG. Nothing here knows what the numbers mean.
 
 mod axis;
 mod bars;
 mod drawing;
 mod frame;
 mod lines;
+mod ring;
 mod style;
 
 use mnet_learn::{Interval, Spread};
 
 pub(crate) use axis::{Axis, short_number};
 pub(crate) use bars::{GroupedBars, RowBars};
-pub(crate) use drawing::Drawing;
+pub(crate) use drawing::{Drawing, printable};
 pub(crate) use lines::{Line, Lines, Panel};
+pub(crate) use ring::Ring;
 pub(crate) use style::Style;
 
 pub(crate) trait Chart {

@@ -78,8 +78,8 @@ impl Table {
     /// The caption, and what the ± in the cells means.
     pub(crate) fn full_caption(&self) -> String {
         let has = |kind: fn(&Value) -> bool| self.columns().iter().any(|field| kind(&field.value));
-        let spread =
-            has(|value| matches!(value, Value::Spread(_))).then_some(" Values are mean ± sd over the folds.");
+        let spread = has(|value| matches!(value, Value::Spread(it) if it.count != 1))
+            .then_some(" Values are mean ± sd over the folds.");
         let interval = has(|value| matches!(value, Value::Interval(_)))
             .then_some(" After a signed difference, paired by fold, ± gives its 95% interval.");
         [self.caption.as_str()].into_iter().chain(spread).chain(interval).collect()
@@ -118,6 +118,7 @@ impl fmt::Display for Value {
             }
             Self::Exact(number) => write!(out, "{number}"),
             Self::Rounded(number, decimals) => write!(out, "{number:.decimals$}"),
+            Self::Spread(Spread { mean, count: 1, .. }) => write!(out, "{mean:.4}"),
             Self::Spread(Spread { mean, sd, .. }) => write!(out, "{mean:.4} ± {sd:.4}"),
             Self::Interval(Interval { mean, margin }) if margin.is_nan() => write!(out, "{mean:+.4}"),
             Self::Interval(interval) => {

@@ -28,7 +28,7 @@ const LAMBDA: Parameter = Parameter {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Mnet {
     weights: Weights,
-    labels: Weighting,
+    pub(super) labels: Weighting,
 }
 
 impl Method for Mnet {

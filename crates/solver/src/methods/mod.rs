@@ -1,6 +1,8 @@
 //! The prediction methods. A new one is a file, and a line at the end of the list below.
 
+mod explain;
 mod frequency;
+mod gene_list;
 mod lig;
 mod mnet;
 mod msknn;
@@ -13,6 +15,8 @@ use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
+pub use self::explain::Contribution;
+pub use self::gene_list::{ListRanker, ListRanking};
 use crate::{Description, Error, Networks, Problem, Scores, SettingError, Settings, Sink, Weights};
 
 /// A method, as the thing that it learns.

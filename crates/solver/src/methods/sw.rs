@@ -12,7 +12,7 @@ use crate::propagate::Propagation;
 use crate::sparse::{row_entries, row_sums};
 use crate::system::{Form, System};
 use crate::weights::label_overlaps;
-use crate::{Description, Error, Problem, Settings, Sink, Weights};
+use crate::{Description, Error, Networks, Problem, Settings, Sink, Weights};
 
 /// GeneMANIA's bound for a weight that counts as positive.
 const LEAST_WEIGHT: f64 = 1e-16;
@@ -30,24 +30,11 @@ impl Method for Sw {
 
     fn fit(problem: &Problem, _: &Settings) -> Result<Self, Error> {
         let (q, t) = normal_equations(problem);
-        // Place 0 is the intercept, which always stays.
-        let mut active: Vec<usize> = (0..t.len()).collect();
-        loop {
-            let system = q.select_rows(&active).select_columns(&active);
-            let fit = system.lu().solve(&t.select_rows(&active)).ok_or(Error::Weights)?;
-            let mut weights = vec![0.0; t.len()];
-            active.iter().zip(&fit).for_each(|(&at, &weight)| weights[at] = weight);
-            active.retain(|&at| at == 0 || weights[at] > LEAST_WEIGHT);
-            if active.len() == fit.len() {
-                return Ok(Self(Weights::scaled(weights.split_off(1))));
-            }
-        }
+        positive_regression(&q, &t, (0..t.len()).collect()).map(Self)
     }
 
     fn score(&self, problem: &Problem, proteins: &[u32], sink: Sink) -> Result<(), Error> {
-        let composite = problem.networks.composite(&self.0.values);
-        let diagonal = row_sums(&composite, |weight| weight).iter().map(|degree| 1.0 + degree).collect();
-        let plain = Propagation::new(problem, System::new(Form::Plain, composite, diagonal));
+        let plain = Propagation::new(problem, system(problem.networks, &self.0.values));
         let prior = Some(problem.frequencies().iter().map(|&share| share as f32).collect());
         Propagation { prior, ..plain }.score(proteins, sink)
     }
@@ -55,6 +42,32 @@ impl Method for Sw {
     fn weights(&self) -> Option<&Weights> {
         Some(&self.0)
     }
+}
+
+/// Solves Q x = t over the `active` places, dropping networks until all that are left have a positive weight.
+/// Place 0 is the intercept, which always stays.
+pub(super) fn positive_regression(
+    q: &DMatrix<f64>,
+    t: &DVector<f64>,
+    mut active: Vec<usize>,
+) -> Result<Weights, Error> {
+    loop {
+        let system = q.select_rows(&active).select_columns(&active);
+        let fit = system.lu().solve(&t.select_rows(&active)).ok_or(Error::Weights)?;
+        let mut weights = vec![0.0; t.len()];
+        active.iter().zip(&fit).for_each(|(&at, &weight)| weights[at] = weight);
+        active.retain(|&at| at == 0 || weights[at] > LEAST_WEIGHT);
+        if active.len() == fit.len() {
+            return Ok(Weights::scaled(weights.split_off(1)));
+        }
+    }
+}
+
+/// I + D - W.
+pub(super) fn system(networks: &Networks, weights: &[f64]) -> System {
+    let composite = networks.composite(weights);
+    let diagonal = row_sums(&composite, |weight| weight).iter().map(|degree| 1.0 + degree).collect();
+    System::new(Form::Plain, composite, diagonal)
 }
 
 /// GeneMANIA's Q and t, the intercept first.

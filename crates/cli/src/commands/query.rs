@@ -1,0 +1,153 @@
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use mnet_experiment::{Model, Predictability, ResultsFolder};
+use mnet_graph::{Matched, Proteins};
+use serde::Serialize;
+
+use super::answer::{Format, deliver, full_name};
+use crate::console::Console;
+use crate::summary::{mean_and_sd, print_table};
+
+/// Rank all genes against a list, with network weights learned for that list
+#[derive(clap::Args, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[command(after_help = "Example:\n  mnet query human.mnet BRCA1 BRCA2 PALB2 RAD51 --out repair")]
+pub struct Query {
+    /// A model from `mnet train`, of any method
+    #[arg(value_name = "FILE.mnet")]
+    model: PathBuf,
+    /// The list, parted by spaces or commas
+    #[arg(value_name = "GENE", required_unless_present = "genes_file")]
+    genes: Vec<String>,
+    /// A file with the list, or with more of it
+    #[arg(long, value_name = "FILE")]
+    genes_file: Option<PathBuf>,
+    /// Genes that are known not to belong
+    #[arg(long, value_name = "GENE", num_args = 1..)]
+    negatives: Vec<String>,
+    /// A file of such genes
+    #[arg(long, value_name = "FILE")]
+    negatives_file: Option<PathBuf>,
+    /// Candidates in the text and the subnetwork
+    #[arg(long, value_name = "N", default_value_t = 20)]
+    top: usize,
+    /// Text to read, or a table of all genes
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    #[serde(skip)]
+    format: Format,
+    /// A folder for the ranking of all genes, and the subnetwork as SVG and as GraphML for Cytoscape
+    #[arg(long, value_name = "DIR")]
+    #[serde(skip)]
+    out: Option<PathBuf>,
+    /// Seeds the folds
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+}
+
+impl Query {
+    pub fn run(self, console: &Console) -> anyhow::Result<()> {
+        let folder = self.out.as_deref().map(ResultsFolder::new).transpose()?;
+        let model = Model::open(&self.model)?;
+        let known = &model.dataset().proteins;
+        let genes = matched(&self.genes, self.genes_file.as_ref(), known)?;
+        let negatives = matched(&self.negatives, self.negatives_file.as_ref(), known)?;
+        let unmatched = unmatched(&genes, &negatives);
+        let answer = model.query(&genes, &negatives, self.seed);
+        if !unmatched.is_empty() && (self.format == Format::Tsv || answer.is_err()) {
+            console.note(&unmatched);
+        }
+        let answer = answer?;
+
+        if let Some(mut folder) = folder {
+            folder.add_query(&answer, [&genes, &negatives])?;
+            mnet_report::write_subnetwork(&answer, self.top, &mut folder)?;
+            folder.record("equal_weights", answer.weights.fell_back);
+            let inputs = [&self.model].into_iter().chain(&self.genes_file).chain(&self.negatives_file);
+            folder.commit_settings("query", &self, Some(self.seed), &inputs.collect::<Vec<_>>())?;
+        }
+        if self.format == Format::Tsv {
+            console.note(verdict(&answer));
+        }
+        deliver(None, console, |out| match self.format {
+            Format::Text => write!(out, "{unmatched}").and_then(|()| describe(out, &answer, self.top)),
+            Format::Tsv => answer.write_ranking(out),
+        })?;
+        match &self.out {
+            Some(out) => {
+                console.note(format_args!("The full ranking and the subnetwork are in {}", out.display()))
+            }
+            None => console.note("Add --out DIR for the full ranking, a picture and a file for Cytoscape"),
+        }
+        Ok(())
+    }
+}
+
+fn matched(arguments: &[String], file: Option<&PathBuf>, known: &Proteins) -> anyhow::Result<Matched> {
+    let mut names = Vec::new();
+    for argument in arguments {
+        // A few genes have a comma in their names.
+        let is_whole = known.find(argument).is_some();
+        let words =
+            argument.split(|letter: char| !is_whole && (letter.is_whitespace() || ",;".contains(letter)));
+        names.extend(words.filter(|word| !word.is_empty()).map(String::from));
+    }
+    if let Some(file) = file {
+        names.extend(mnet_graph::read_names(file)?);
+    }
+    Ok(Matched::new(&names, known))
+}
+
+/// A line for each kind of name that was not used, with every such name.
+fn unmatched(genes: &Matched, negatives: &Matched) -> String {
+    let kinds = [
+        ("Unknown names", &genes.unknown),
+        ("Names of several genes", &genes.ambiguous),
+        ("Unknown negatives", &negatives.unknown),
+        ("Negatives that name several genes", &negatives.ambiguous),
+    ];
+    let due = kinds.into_iter().filter(|(_, names)| !names.is_empty());
+    let mut text: String = due
+        .map(|(kind, names)| format!("{kind}, left out ({}): {}\n", names.len(), names.join(", ")))
+        .collect();
+    if let Some(file) = genes.unknown.iter().find(|name| std::path::Path::new(name).is_file()) {
+        text += &format!("To read the list from a file, say --genes-file {file}\n");
+    }
+    text
+}
+
+/// How far the ranking can be trusted.
+fn verdict(answer: &mnet_experiment::Query) -> String {
+    let listed = answer.listed().count();
+    let mut text = match answer.predictability {
+        Some(Predictability { auc, average_precision, chance }) => format!(
+            "Predictability of the {listed} listed genes, over {} folds:\n  AUC                {} (0.5 by chance)\n  \
+             average precision  {} (about {chance:.4} by chance)",
+            auc.count,
+            mean_and_sd(auc),
+            mean_and_sd(average_precision)
+        ),
+        None if listed == 1 => "One listed gene cannot be cross-validated.".into(),
+        None => "The query names every gene, which leaves none to cross-validate against.".into(),
+    };
+    if answer.weights.fell_back {
+        text += "\nNo network joins the listed genes more than it joins others, so all weigh the same.";
+    }
+    text
+}
+
+fn describe(mut out: &mut dyn Write, answer: &mnet_experiment::Query, top: usize) -> io::Result<()> {
+    writeln!(out, "{}\n\nNetwork weights:", verdict(answer))?;
+    let weight = |at: usize| {
+        vec![format!("{:.4}", answer.weights.values[at]), answer.dataset.networks[at].name.clone()]
+    };
+    print_table(&mut out, &answer.weighted_networks().map(weight).collect::<Vec<_>>())?;
+    if answer.candidates().next().is_none() {
+        return writeln!(out, "\nThese networks lead from the list to no other gene.");
+    }
+    writeln!(out, "\nBest candidates:")?;
+    let rows = answer.candidates().take(top);
+    let rows = rows
+        .map(|gene| vec![format!("{:.4}", gene.score), full_name(&answer.dataset.proteins, gene.protein)]);
+    print_table(&mut out, &rows.collect::<Vec<_>>())
+}

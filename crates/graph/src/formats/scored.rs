@@ -1,0 +1,151 @@
+//! CAFA's tables of numbers: predictions, and the information accretion of terms.
+
+use std::path::Path;
+
+use super::pairs::go_column;
+use crate::spelling::{fault, go_number};
+use crate::text::{Row, Table, has_word, is_number};
+use crate::{Error, Names, limits, quoted};
+
+/// What opens and closes a submission to CAFA 2 to 4.
+const RECORDS: [&str; 4] = ["AUTHOR", "MODEL", "KEYWORDS", "ACCURACY"];
+/// A probability that was computed in single precision may end just above 1.
+const HIGHEST_SCORE: f64 = 1.0 + 1e-6;
+
+/// Streams each row's protein, term and score from 0 to 1 through `visit`. Terms are given by their numbers among
+/// the names that are returned.
+pub fn read_predictions(path: &Path, mut visit: impl FnMut(&str, u32, f64)) -> Result<Names, Error> {
+    let mut table = Table::open(path)?;
+    if table.top_rows().any(|row| is_record(&row)) {
+        table.start_at(|row| !is_record(row));
+    }
+    let [protein, term, score] = prediction_columns(&table)?;
+    let mut terms = Names::default();
+    table.for_each(|row| {
+        // CAFA 6 takes free text beside the terms.
+        if is_record(row) || row.get(term) == "Text" {
+            return Ok(());
+        }
+        row.require(protein.max(term) + 1)?;
+        let value = row.precise_number(score, "score")?;
+        if !(0.0..=HIGHEST_SCORE).contains(&value) {
+            return Err(row.error(format!(
+                "the score {} is not from 0 to 1; rescale the scores, as `mnet predict --format cafa` does",
+                quoted(row.get(score))
+            )));
+        }
+        visit(row.get(protein), term_number(&mut terms, row, term)?, value);
+        Ok(())
+    })?;
+    Ok(terms)
+}
+
+/// The terms of a table of information accretion, and the value of each.
+pub fn read_accretion(path: &Path) -> Result<(Names, Vec<f64>), Error> {
+    let mut table = Table::open(path)?;
+    let (term, value) = match table.columns()[..] {
+        [value, term] if go_column(&table) == Some(term) => (term, value),
+        [term, value] => (term, value),
+        _ => return Err(table.error("information accretion needs two columns: a term and its value")),
+    };
+    let (mut terms, mut values) = (Names::default(), Vec::new());
+    table.for_each(|row| {
+        let bits = row.precise_number(value, "information accretion")?;
+        let number = term_number(&mut terms, row, term)? as usize;
+        values.extend((number == values.len()).then_some(bits));
+        let name = || quoted(row.get(term));
+        if bits < 0.0 {
+            Err(row.error(format!("the information accretion of {} is negative", name())))
+        } else if values[number] != bits {
+            Err(row.error(format!("{} has both {} and {bits}", name(), values[number])))
+        } else {
+            Ok(())
+        }
+    })?;
+    Ok((terms, values))
+}
+
+fn is_record(row: &Row) -> bool {
+    let first = row.get(0);
+    let opens = |record: &&str| {
+        first.strip_prefix(record).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
+    };
+    RECORDS.iter().any(opens) || (first == "END" && row.width() == 1)
+}
+
+/// By the header's names if there are any, and otherwise in CAFA's order.
+fn prediction_columns(table: &Table) -> Result<[usize; 3], Error> {
+    let mut left = table.columns();
+    let mut take = |wanted: &[&dyn Fn(usize) -> bool]| {
+        let place = wanted.iter().find_map(|fits| left.iter().position(|&column| fits(column)))?;
+        Some(left.remove(place))
+    };
+    let titled = |words: &'static [&'static str]| move |column: usize| has_word(table.title(column), words);
+    let go = go_column(table);
+    let term = take(&[&|column| Some(column) == go, &titled(&["term"])]);
+    let protein = take(&[&titled(&["protein", "target", "gene", "entry", "accession"]), &|_| true]);
+    let term = term.or_else(|| take(&[&|_| true]));
+    let is_numeric = |column| table.sample().iter().any(|row| is_number(row.get(column)));
+    let score = take(&[&titled(&["score", "prob", "confidence"]), &is_numeric]);
+    match (protein, term, score) {
+        (Some(protein), Some(term), Some(score)) => Ok([protein, term, score]),
+        _ => Err(table.error("predictions need three columns: a protein, a term and a score from 0 to 1")),
+    }
+}
+
+fn term_number(terms: &mut Names, row: &Row, column: usize) -> Result<u32, Error> {
+    let id = row.get(column);
+    if let Some(known) = terms.find(id) {
+        Ok(known)
+    } else if fault(id).is_some() || id.len() > limits::NAME_BYTES {
+        Err(row.error(format!("{} in column {} is no term", quoted(id), column + 1)))
+    } else if terms.len() >= limits::TERMS {
+        Err(row.error(format!("past the limit of {} terms", limits::TERMS)))
+    } else {
+        Ok(terms.intern(&go_number(id).map_or(id.to_owned(), |number| format!("GO:{number}"))))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn in_file<T>(text: &str, read: impl FnOnce(&Path) -> Result<T, Error>) -> Result<T, String> {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, text).unwrap();
+        read(file.path()).map_err(|error| error.to_string())
+    }
+
+    fn predictions(text: &str) -> Result<Vec<String>, String> {
+        let mut rows = Vec::new();
+        let visit = |protein: &str, term, score| rows.push((protein.to_owned(), term, score));
+        let terms = in_file(text, |path| read_predictions(path, visit))?;
+        Ok(rows
+            .iter()
+            .map(|(protein, term, score)| format!("{protein} {} {score}", terms.get(*term)))
+            .collect())
+    }
+
+    #[test]
+    fn every_form_of_submission_gives_the_same_rows() {
+        for text in [
+            "P1\tGO:0000001\t0.06\nP2\tGO:0000002\t1\n",
+            "AUTHOR a\nMODEL 1\nKEYWORDS other functional information.\nP1 GO:0000001 0.06\nP2 GO:0000002 1.00\nEND\n",
+            "AUTHOR a\nMODEL 1\nP1\tGO:0000001\t0.06\nP2\tGO:0000002\t1.00\nEND\n",
+            "P1\tGO:0000001\t.06\nP1\tText\t0.5\tBinds zinc\nP2\tGO:0000002\t1.000\n",
+            "rank;score;term;protein\r\n1;0,06;go:0000001;P1\r\n1;1;GO_0000002;P2\r\n",
+        ] {
+            assert_eq!(predictions(text).unwrap(), ["P1 GO:0000001 0.06", "P2 GO:0000002 1"], "{text}");
+        }
+    }
+
+    #[test]
+    fn faults_are_named_with_their_line() {
+        let fault = |last: &str| predictions(&format!("P1\tGO:1\t0.5\nP1\tGO:2\t0.5\n{last}\n")).unwrap_err();
+        assert!(fault("P2\tGO:1\t7.5").contains("line 3: the score \"7.5\" is not from 0 to 1"));
+        assert!(fault("P2\tGO:1").contains("line 3: the score in column 3 is missing"));
+        assert!(predictions("P1\tGO:1\nP2\tGO:1\n").unwrap_err().contains("three columns"));
+        assert!(in_file("GO:1\t2\nGO:2\t0\nGO:1\t3\n", read_accretion).unwrap_err().contains("both 2 and 3"));
+        assert!(in_file("GO:1\t2\nGO:2\t-1\n", read_accretion).unwrap_err().contains("negative"));
+    }
+}

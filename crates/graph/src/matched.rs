@@ -1,0 +1,40 @@
+//! A user's list of names against the proteins of a data set.
+
+use std::collections::HashSet;
+
+use crate::{Lookup, Proteins};
+
+/// Each distinct name of a list, in the list's order.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Matched {
+    /// Two of these names may mean the same protein.
+    pub found: Vec<(String, u32)>,
+    pub unknown: Vec<String>,
+    /// Names that fit several genes equally well.
+    pub ambiguous: Vec<String>,
+}
+
+impl Matched {
+    pub fn new(names: &[String], known: &Proteins) -> Self {
+        let (mut matched, mut seen) = (Self::default(), HashSet::new());
+        for name in names.iter().filter(|&name| seen.insert(name)).cloned() {
+            match known.lookup(&name) {
+                Lookup::Protein(protein) => matched.found.push((name, protein)),
+                Lookup::Unknown => matched.unknown.push(name),
+                Lookup::Ambiguous => matched.ambiguous.push(name),
+            }
+        }
+        matched
+    }
+
+    /// The proteins that were found, once each.
+    pub fn proteins(&self) -> Vec<u32> {
+        let mut seen = HashSet::new();
+        self.found.iter().map(|&(_, protein)| protein).filter(|&protein| seen.insert(protein)).collect()
+    }
+
+    /// The names that mean no one protein.
+    pub fn missed(&self) -> impl Iterator<Item = &str> {
+        self.unknown.iter().chain(&self.ambiguous).map(String::as_str)
+    }
+}
