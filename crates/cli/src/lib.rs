@@ -58,7 +58,9 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         }
         Err(error) => {
             console.error(&error);
-            if matches!(error.downcast_ref(), Some(mnet_experiment::Error::Usage(_))) {
+            if matches!(error.downcast_ref(), Some(mnet_experiment::Error::Usage(_)))
+                || matches!(error.downcast_ref(), Some(mnet_graph::Error::Setting(_)))
+            {
                 WRONG_USAGE
             } else {
                 FAILURE

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::Error;
 
@@ -35,7 +35,14 @@ pub struct Inputs {
     /// A format for the files whose content does not tell. Keys are file names, or the ends of paths.
     pub formats: BTreeMap<String, String>,
     /// The columns to read, by name or by number from 1, with keys as in `formats`.
+    #[serde(deserialize_with = "names_or_numbers")]
     pub columns: BTreeMap<String, Vec<String>>,
+}
+
+fn names_or_numbers<'de, D: Deserializer<'de>>(source: D) -> Result<BTreeMap<String, Vec<String>>, D::Error> {
+    let text = |column: toml::Value| column.as_str().map_or_else(|| column.to_string(), String::from);
+    let files = BTreeMap::<String, Vec<toml::Value>>::deserialize(source)?;
+    Ok(files.into_iter().map(|(file, columns)| (file, columns.into_iter().map(text).collect())).collect())
 }
 
 impl Default for Inputs {

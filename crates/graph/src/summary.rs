@@ -79,7 +79,9 @@ impl FileSummary {
 
     /// The dropped counts in one line.
     pub(crate) fn losses(&self) -> String {
-        let parts = self.dropped.iter().map(|count| format!("{} {}", grouped(count.count), count.reason));
+        let parts = self.dropped.iter().map(|count| {
+            Count { examples: count.examples.iter().take(1).cloned().collect(), ..*count }.to_string()
+        });
         parts.collect::<Vec<_>>().join("; ")
     }
 }
@@ -106,7 +108,7 @@ impl fmt::Display for Count {
         if self.examples.is_empty() {
             return Ok(());
         }
-        write!(out, " ({})", a_few(self.examples.iter().map(String::as_str)))
+        write!(out, ", such as {}", a_few(self.examples.iter().map(String::as_str)))
     }
 }
 

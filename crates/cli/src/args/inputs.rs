@@ -10,7 +10,7 @@ pub struct InputArgs {
     /// A TOML file of settings, which flags override
     #[arg(value_name = "CONFIG.toml")]
     config: Option<PathBuf>,
-    /// Network files; a folder means every file in it
+    /// Networks, or expression matrices, feature tables or BLAST hits to build them from; a folder means its files
     #[arg(long = "network", value_name = "PATH", num_args = 1..)]
     networks: Vec<PathBuf>,
     /// The known labels
@@ -34,11 +34,44 @@ pub struct InputArgs {
     /// Leave out terms with more proteins [default: 300]
     #[arg(long, value_name = "N")]
     max_members: Option<usize>,
+    /// The NCBI taxon to keep from files of several species [default: that of the networks]
+    #[arg(long, value_name = "N")]
+    taxon: Option<u32>,
+    /// Use only these evidence codes, or `all`
+    #[arg(long, value_name = "CODES", value_delimiter = ',', conflicts_with = "exclude_evidence")]
+    evidence: Vec<String>,
+    /// Leave out these evidence codes [default: IEA,ND,RCA,NAS]
+    #[arg(long, value_name = "CODES", value_delimiter = ',')]
+    exclude_evidence: Vec<String>,
+    /// The least combined score of a STRING pair, out of 1000 [default: 400]
+    #[arg(long, value_name = "N")]
+    string_threshold: Option<u16>,
+    /// STRING channels, or `all` [default: all to train; all but database and textmining to evaluate]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    string_channels: Vec<String>,
+    /// Neighbours that each gene picks in a network built from its data [default: 50]
+    #[arg(long, value_name = "N")]
+    neighbours: Option<usize>,
+    #[arg(long = "input-format", value_name = "FILE=FORMAT", value_parser = file_setting)]
+    #[arg(help = format!("Read a file as one of: {}", mnet_graph::format_names().join(", ")))]
+    formats: Vec<(String, String)>,
+    /// Read these columns of a file, by name or by number from 1
+    #[arg(long, value_name = "FILE=A,B,WEIGHT", value_parser = file_setting)]
+    columns: Vec<(String, String)>,
 }
 
 impl InputArgs {
-    /// The defaults, then the config, then these flags.
+    /// Like [`merge`](Self::merge), for the commands that need networks and labels.
     pub fn resolve(self) -> Result<Config, Error> {
+        let config = self.merge()?;
+        if config.inputs.networks.is_empty() || config.inputs.annotations.is_none() {
+            return Err(Error::Usage("give --network and --annotations, or a config that names both".into()));
+        }
+        Ok(config)
+    }
+
+    /// The defaults, then the config, then these flags.
+    pub fn merge(self) -> Result<Config, Error> {
         let mut config = self.config.as_deref().map(Config::read).transpose()?.unwrap_or_default();
         let inputs = &mut config.inputs;
         replace_list(&mut inputs.networks, self.networks);
@@ -49,9 +82,27 @@ impl InputArgs {
         replace(&mut inputs.term_names, self.term_names.map(Some));
         replace(&mut inputs.min_members, self.min_members);
         replace(&mut inputs.max_members, self.max_members);
-        if inputs.networks.is_empty() || inputs.annotations.is_none() {
-            return Err(Error::Usage("give --network and --annotations, or a config that names both".into()));
+        replace(&mut inputs.taxon, self.taxon.map(Some));
+        // Either flag wins over the config's choice of evidence, whichever key that used.
+        if !self.exclude_evidence.is_empty() {
+            (inputs.evidence, inputs.exclude_evidence) = (Vec::new(), self.exclude_evidence);
         }
+        replace_list(&mut inputs.evidence, self.evidence);
+        replace(&mut inputs.string_threshold, self.string_threshold);
+        replace_list(&mut inputs.string_channels, self.string_channels);
+        replace(&mut inputs.neighbours, self.neighbours);
+        inputs.formats.extend(self.formats);
+        let split = |(file, columns): (String, String)| {
+            (file, columns.split(',').map(|name| name.trim().into()).collect())
+        };
+        inputs.columns.extend(self.columns.into_iter().map(split));
         Ok(config)
     }
+}
+
+fn file_setting(text: &str) -> Result<(String, String), &'static str> {
+    let parts = text.rsplit_once('=').filter(|(file, value)| !file.is_empty() && !value.is_empty());
+    parts
+        .map(|(file, value)| (file.into(), value.into()))
+        .ok_or("name the file first, then `=` and its setting")
 }

@@ -4,6 +4,8 @@ mod answer;
 mod demo;
 mod evaluate;
 mod explain;
+mod fetch;
+mod inspect;
 mod predict;
 mod query;
 mod reproduce;
@@ -31,6 +33,8 @@ pub enum Command {
     Temporal(temporal::Temporal),
     Sweep(sweep::Sweep),
     Reproduce(reproduce::Reproduce),
+    Inspect(inspect::Inspect),
+    Fetch(fetch::Fetch),
 }
 
 impl Command {
@@ -46,6 +50,8 @@ impl Command {
             Self::Temporal(command) => command.run(console),
             Self::Sweep(command) => command.run(console),
             Self::Reproduce(command) => command.run(console),
+            Self::Inspect(command) => command.run(console),
+            Self::Fetch(command) => command.run(console),
         }
     }
 }

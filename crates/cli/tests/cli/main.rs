@@ -4,6 +4,8 @@ mod benchmarks;
 mod demo;
 mod evaluate;
 mod explain;
+mod fetch;
+mod inspect;
 mod predict;
 mod query;
 mod report;

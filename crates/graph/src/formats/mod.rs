@@ -32,6 +32,9 @@ use crate::ontology::is_obo;
 use crate::text::{Lines, Table};
 use crate::{Error, Ontology, quoted};
 
+/// How a summary describes a plain edge list.
+pub const EDGE_LIST: &str = edge_list::FORMAT.description;
+
 /// In order of trial. The last one of each kind takes any table.
 const FORMATS: &[Format] = &[
     foreign::WEB_PAGE,

@@ -49,8 +49,10 @@ struct Layout {
     taxon: Option<usize>,
     /// A column of 0 and 1, or true and false.
     truth: Option<usize>,
-    /// Columns in which NOT counts in any phrase. In the others it must stand alone, not in "do not".
+    /// The column in which NOT counts in any phrase. In the others it must stand alone or in capitals.
     qualifier: Option<usize>,
+    /// The columns in which `not` may be the fly's gene.
+    names: Vec<usize>,
 }
 
 fn is_false(cell: &str) -> bool {
@@ -66,9 +68,13 @@ impl Layout {
         };
         let others: Vec<usize> =
             table.columns().into_iter().filter(|column| ![protein, term].contains(column)).take(32).collect();
-        let holding = |test: &dyn Fn(&str) -> bool| {
-            others.iter().copied().find(|&column| table.mostly(|row| test(row.get(column))))
+        let holds = |column: usize, test: &dyn Fn(&str) -> bool| {
+            let cells = table.sample().iter().map(|row| row.get(column)).filter(|cell| !cell.is_empty());
+            2 * cells.clone().filter(|cell| test(cell)).count() > cells.count()
         };
+        let holding =
+            |test: &dyn Fn(&str) -> bool| others.iter().copied().find(|&column| holds(column, test));
+        let is_name = |&column: &usize| has_word(table.title(column), &["gene", "symbol", "name"]);
         let titled =
             |words: &[&str]| others.iter().copied().find(|&column| has_word(table.title(column), words));
         let is_truth = |cell: &str| {
@@ -92,6 +98,7 @@ impl Layout {
                         ))
             }),
             qualifier: titled(&["qualifier", "relation", "negation"]),
+            names: others.iter().copied().filter(is_name).chain([protein, term]).collect(),
         })
     }
 
@@ -135,11 +142,10 @@ impl Layout {
     fn qualifier<'a>(&self, row: &'a Row) -> &'a str {
         let is_negation = |cell: &&str| {
             cell.split(['|', ',']).any(|word| word.trim().eq_ignore_ascii_case("not"))
-                || cell.starts_with("NOT")
+                || cell.split([' ', '_']).any(|word| word == "NOT")
         };
-        let others =
-            row.cells().enumerate().filter(|&(column, _)| column != self.protein && column != self.term);
-        let unnamed = others.map(|(_, cell)| cell).filter(|cell| cell.len() < 60).find(is_negation);
+        let others = row.cells().enumerate().filter(|(column, _)| !self.names.contains(column));
+        let unnamed = others.map(|(_, cell)| cell).find(is_negation);
         unnamed.or(self.qualifier.map(|column| row.get(column))).unwrap_or_default()
     }
 }

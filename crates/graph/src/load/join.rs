@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::files::Files;
 use crate::error::a_few;
-use crate::formats::Contents;
+use crate::formats::{Contents, EDGE_LIST};
 use crate::identifiers::{Catalog, Genes, Match, Route};
 use crate::{Error, Lookup, Names, Proteins, Summary, limits};
 
@@ -259,7 +259,7 @@ fn check_both_ends(file: &Contents, proteins: &[Option<u32>], annotated: &[u32])
     let is_lopsided = !sides.contains(&[true; 2])
         && on_side(0).filter(|&node| is_annotated(node)).count() >= SMALLEST_JUDGED_NETWORK
         && !on_side(1).any(is_annotated);
-    if !is_lopsided || file.summary.format != "an edge list" {
+    if !is_lopsided || file.summary.format != EDGE_LIST {
         return Ok(());
     }
     let (seconds, name) = (

@@ -112,6 +112,7 @@ fn pairs_are_read_in_any_common_shape() {
     let forms = [
         "A\tGO:1\nA\tGO:2\nB\tGO:1\n",
         "protein,term\nA,GO:1\nA,go:2\nB,GO_1\nC,NA\n",
+        "id\tterm\tsymbol\nA\tGO:1\tnot\nA\tGO:2\tnot\nB\tGO:1\tNOTCH1\n",
         "GO:1\tA\nGO:2\tA\nGO:1\tB\n",
         "A\tGO:1, GO:2\nB\tGO:1\nC\t\n",
         "A,GO:1;GO:2\nB,GO:1\n",

@@ -21,7 +21,10 @@ fn self_loops_and_weights_up_to_zero_are_dropped_and_counted() {
     let (dataset, summary) = network("A B 1\nC C 1\nA D 0\nA E -2\nA F \u{2212}1\n").load();
     assert_eq!(dataset.proteins.ids, ["A", "B"]);
     assert_eq!((dropped(&summary, "self-loops"), dropped(&summary, "zero or negative")), (1, 3));
-    assert!(summary.to_string().contains("1 self-loops; 3 edges of zero or negative weight"), "{summary}");
+    assert!(
+        summary.to_string().contains("1 self-loops, such as \"C\"; 3 edges of zero or negative weight"),
+        "{summary}"
+    );
 }
 
 #[test]
