@@ -3,7 +3,7 @@
     cargo build --release && pip install numpy
     python scripts/measure_loading.py --work target/loading [string] [gaf] [expression]
 
-The files are made once, from a fixed seed, and take about 350 MB.
+The files are made once, from a fixed seed, and take about 420 MB.
 """
 
 import argparse

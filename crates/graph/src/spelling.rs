@@ -16,9 +16,33 @@ pub fn fault(cell: &str) -> Option<&'static str> {
         Some("rows with a spreadsheet formula or error for a name")
     } else if is_date(cell) {
         Some("rows with a name that a spreadsheet made a date")
+    } else if is_formatted_number(cell) {
+        Some("rows with a name that is formatted as a number")
+    } else if ["total", "grand total"].iter().any(|word| cell.eq_ignore_ascii_case(word)) {
+        Some("rows of totals")
     } else {
         None
     }
+}
+
+/// `cell` without the `.0` that pandas gives every numeric identifier in a column with gaps.
+pub fn without_decimal_zero(cell: &str) -> &str {
+    cell.strip_suffix(".0").filter(|whole| is_digits(whole)).unwrap_or(cell)
+}
+
+/// `7,157` or `2.31E+19`, which may have been a list of two genes or the clone 2310009E13.
+pub fn is_formatted_number(cell: &str) -> bool {
+    let Some((high, low)) = cell
+        .split_once(['.', ',', ' ', '\u{a0}', '\u{202f}'])
+        .filter(|(high, _)| high.len() <= 3 && is_digits(high))
+    else {
+        return false;
+    };
+    let is_grouped =
+        low.split(['.', ',', ' ', '\u{a0}', '\u{202f}']).all(|group| group.len() == 3 && is_digits(group));
+    is_grouped
+        || low.split_once("E+").is_some_and(|(digits, power)| is_digits(digits) && is_digits(power))
+        || (high == "0" && is_digits(low))
 }
 
 fn is_formula(cell: &str) -> bool {

@@ -81,6 +81,10 @@ impl Contents {
         if let Some(known) = self.proteins.find(name) {
             return Ok(Some(known));
         }
+        let plain = spelling::without_decimal_zero(name);
+        if plain != name {
+            return self.protein(row, plain);
+        }
         if let Some(reason) = spelling::fault(name) {
             self.summary.drop(reason, name);
             return Ok(None);
@@ -179,7 +183,10 @@ impl Contents {
 
     /// Gives `protein` the term `id`, and returns what is known of the term unless the row is dropped.
     pub fn annotate(&mut self, row: &Row, protein: &str, id: &str) -> Result<Option<&mut TermFacts>, Error> {
-        if spelling::fault(id).is_some() || ["NA", "N/A", "NaN", "nan", "NULL", "None"].contains(&id) {
+        // Terms, unlike genes, may be numbers such as 1.100.
+        if (spelling::fault(id).is_some() && !spelling::is_formatted_number(id))
+            || ["NA", "N/A", "NaN", "nan", "NULL", "None"].contains(&id)
+        {
             self.summary.drop("rows without a term", id);
             return Ok(None);
         }

@@ -1,7 +1,8 @@
 //! Two proteins and perhaps a weight in each row. GeneMANIA's networks are such lists.
 
 use super::{Contents, Fit, Format, Kind, Request, how_to_pick, picked_columns};
-use crate::text::{Table, has_word, is_number};
+use crate::spelling::without_decimal_zero;
+use crate::text::{Row, Table, has_word, is_missing, is_number};
 use crate::{Error, quoted};
 
 pub const FORMAT: Format =
@@ -15,7 +16,12 @@ const NOT_WEIGHTS: [&str; 14] = [
 ];
 
 pub fn is_fraction(cell: &str) -> bool {
-    cell.contains(['.', ',']) && is_number(cell)
+    cell.contains(['.', ',']) && is_number(cell) && without_decimal_zero(cell) == cell
+}
+
+fn is_remark(cell: &str) -> bool {
+    cell.is_empty()
+        || (cell.starts_with(char::is_alphabetic) && cell.parse::<f32>().is_err() && !is_missing(cell))
 }
 
 fn recognise(table: &mut Table) -> Fit {
@@ -85,16 +91,12 @@ fn guess_columns(table: &Table) -> Result<Vec<usize>, Error> {
                 quoted(table.title(columns[2]))
             )));
         }
+        // A column of remarks, by its title and its content.
         (3, _)
-            if table.header().is_some()
-                && !table.sample().iter().any(|row| is_number(row.get(columns[2]))) =>
+            if !table.title(columns[2]).is_empty()
+                && table.sample().iter().all(|row| is_remark(row.get(columns[2]))) =>
         {
-            let row = &table.sample()[0];
-            return Err(ask(&format!(
-                "line {}: the weight {} is not a number",
-                row.line(),
-                quoted(row.get(columns[2]))
-            )));
+            columns.pop();
         }
         (3, _) => {}
         (count, _) => {
@@ -105,12 +107,12 @@ fn guess_columns(table: &Table) -> Result<Vec<usize>, Error> {
         }
     }
     // Names such as 1e5 look like numbers, but hardly like 0.5.
-    let holds_weight = |cell: &str| {
-        cell.rsplit(' ')
-            .next()
-            .is_some_and(|word| is_fraction(word) && (word.starts_with(['0', '-']) || word != cell))
+    let holds_weights = |&&column: &&usize| {
+        let last_word = |row: &Row| row.get(column).rsplit(' ').next().unwrap_or_default().to_owned();
+        table.mostly(|row| is_number(&last_word(row)))
+            && table.sample().iter().any(|row| is_fraction(&last_word(row)))
     };
-    match columns[..2].iter().find(|&&column| table.mostly(|row| holds_weight(row.get(column)))) {
+    match columns[..2].iter().find(holds_weights) {
         Some(column) => Err(ask(&format!("column {} holds numbers, not proteins", column + 1))),
         None => Ok(columns),
     }

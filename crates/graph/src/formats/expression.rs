@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::edge_list::is_fraction;
 use super::{Contents, Fit, Format, Kind, Request, picked_columns};
 use crate::similarity::{correlated_pairs, standardise};
 use crate::text::{Table, has_word, is_missing, is_number};
@@ -21,6 +22,21 @@ const FEWEST_SAMPLES: usize = 3;
 const NOT_SAMPLES: [&str; 8] =
     ["start", "end", "length", "chr", "chromosome", "gweight", "entrez", "entrezid"];
 
+/// The columns in use, the genes' first. That is the first one, unless it holds measurements.
+fn columns(table: &Table) -> Vec<usize> {
+    let mut columns = table.columns();
+    let has_fractions =
+        |column: usize| table.sample().iter().take(50).any(|row| is_fraction(row.get(column)));
+    let is_text =
+        |&column: &usize| table.mostly(|row| !is_number(row.get(column)) && !is_missing(row.get(column)));
+    if columns.first().is_some_and(|&first| has_fractions(first))
+        && let Some(place) = columns.iter().position(is_text)
+    {
+        columns[..=place].rotate_right(1);
+    }
+    columns
+}
+
 fn sample_columns(table: &Table) -> Vec<usize> {
     let rows = &table.sample()[..table.sample().len().min(50)];
     let is_numeric = |&column: &usize| {
@@ -31,12 +47,12 @@ fn sample_columns(table: &Table) -> Vec<usize> {
         let title = table.title(column);
         !NOT_SAMPLES.iter().any(|name| title.eq_ignore_ascii_case(name)) && !has_word(title, &["entrez_gene"])
     };
-    table.columns().into_iter().skip(1).filter(is_numeric).filter(is_sample).collect()
+    columns(table).into_iter().skip(1).filter(is_numeric).filter(is_sample).collect()
 }
 
 /// A name and then numbers, with each name in one row. A table of edges has a second name, or repeats its first.
 fn recognise(table: &mut Table) -> Fit {
-    let (columns, samples) = (table.columns(), sample_columns(table));
+    let (columns, samples) = (columns(table), sample_columns(table));
     if samples.len() < FEWEST_SAMPLES {
         return Fit::No;
     }
@@ -60,7 +76,7 @@ fn read(table: &mut Table, request: &Request, contents: &mut Contents) -> Result
     let picked = picked_columns(table, request, 2..=usize::MAX, "the gene and then its samples")?;
     let (gene, samples) = match picked {
         Some(columns) => (columns[0], columns[1..].to_vec()),
-        None => (table.columns().first().copied().unwrap_or(0), sample_columns(table)),
+        None => (columns(table).first().copied().unwrap_or(0), sample_columns(table)),
     };
     if samples.len() < FEWEST_SAMPLES {
         return Err(table.error(format!(

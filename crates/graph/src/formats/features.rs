@@ -30,15 +30,29 @@ const TITLES: [&str; 10] = [
 ];
 const ACCESSIONS: [&str; 8] = ["PF", "IPR", "PS", "SSF", "SM", "PTHR", "MP:", "HP:"];
 
-/// Two columns that hold different things, by their titles or their spelling.
-fn recognise(table: &mut Table) -> Fit {
-    let [gene, feature] = table.columns()[..] else { return Fit::No };
-    let is_titled = has_word(table.title(feature), &TITLES) && !has_word(table.title(gene), &TITLES);
+/// The genes' column and the features', where a title or well-known accessions tell. A table with two
+/// columns of genes is a network, whatever else it says about them.
+fn named_columns(table: &Table) -> Option<Vec<usize>> {
     let is_known = |cell: &str| {
         ACCESSIONS.iter().any(|prefix| cell.len() >= prefix.len() + 5 && is_accession(cell, prefix))
     };
-    let has_accessions = table
-        .mostly(|row| features(row.get(feature)).next().is_some_and(is_known) && !is_known(row.get(gene)));
+    let holds_features = |&column: &usize| {
+        has_word(table.title(column), &TITLES)
+            || table.mostly(|row| features(row.get(column)).next().is_some_and(is_known))
+    };
+    let columns = table.columns();
+    let (features, others): (Vec<usize>, Vec<usize>) =
+        columns.iter().take(8).partition(|column| holds_features(column));
+    let (&gene, &feature) = others.first().zip(features.first())?;
+    columns[..2].contains(&feature).then(|| vec![gene, feature]).filter(|_| columns[..2].contains(&gene))
+}
+
+/// Two columns that hold different things, by their titles or their spelling.
+fn recognise(table: &mut Table) -> Fit {
+    if named_columns(table).is_some() {
+        return Fit::Likely;
+    }
+    let [gene, feature] = table.columns()[..] else { return Fit::No };
     let cells = |column| table.sample().iter().map(move |row| row.get(column));
     let [gene_shapes, feature_shapes] =
         [gene, feature].map(|column| cells(column).map(shape).collect::<Vec<_>>());
@@ -49,7 +63,7 @@ fn recognise(table: &mut Table) -> Fit {
         && !cells(feature).any(|cell| genes.contains(cell));
     // Sorted edges can start with names of another spelling, but features are shared and of many spellings.
     let has_words = table.mostly(|row| row.get(feature).contains(['_', ' ']));
-    Fit::Likely.when(is_titled || has_accessions || (is_apart && has_words))
+    Fit::Likely.when(is_apart && has_words)
 }
 
 /// UniProt lists a protein's domains in one cell.
@@ -65,7 +79,9 @@ fn read(table: &mut Table, request: &Request, contents: &mut Contents) -> Result
     if picked.is_none() && (gmt::FORMAT.recognise)(table) != Fit::No {
         (gmt::FORMAT.read)(table, request, contents)?;
     } else {
-        let [gene, feature, ..] = picked.unwrap_or_else(|| table.columns())[..] else {
+        let [gene, feature, ..] =
+            picked.or_else(|| named_columns(table)).unwrap_or_else(|| table.columns())[..]
+        else {
             return Err(table.error("a gene-to-feature table needs two columns"));
         };
         table.for_each(|row| {

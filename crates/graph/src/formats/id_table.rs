@@ -7,7 +7,7 @@ use super::string_links::split_id;
 use super::taxa::parse_taxon;
 use super::{Contents, Fit, Format, Kind, Request, picked_columns};
 use crate::identifiers::Level;
-use crate::spelling::{fault, is_digits};
+use crate::spelling::{fault, is_digits, is_formatted_number, without_decimal_zero};
 use crate::text::{Row, Table, has_word};
 use crate::{Error, limits};
 
@@ -88,7 +88,7 @@ fn read(table: &mut Table, request: &Request, contents: &mut Contents) -> Result
         let (record, _) = contents.genes.record(row.get(key.index), key.level);
         for column in &columns {
             for name in names(row.get(column.index), column) {
-                if let Some(reason) = fault(name).filter(|_| name != "-" && column.level == Level::Symbol) {
+                if let Some(reason) = fault(name).filter(|_| name != "-" && !column.level.is_weak()) {
                     contents.summary.drop(reason, name);
                 }
                 contents.genes.add(record, name, column.level);
@@ -107,7 +107,8 @@ pub fn check_size(row: &Row, contents: &Contents) -> Result<(), Error> {
 }
 
 fn names<'a>(cell: &'a str, column: &Column) -> impl Iterator<Item = &'a str> {
-    let (is_list, spaced) = (column.level != Level::Symbol, column.has_spaced_list);
+    let (is_list, spaced) =
+        (column.level != Level::Symbol && !is_formatted_number(cell), column.has_spaced_list);
     let parts = cell.split(move |letter| {
         letter == '|' || (is_list && matches!(letter, ',' | ';')) || (spaced && letter == ' ')
     });
@@ -129,8 +130,12 @@ fn naming_columns(table: &Table) -> Vec<usize> {
     let first = columns.first().copied();
     columns.retain(|&column| {
         let title = table.title(column);
-        let cells: Vec<&str> =
-            table.sample().iter().map(|row| row.get(column)).filter(|cell| fault(cell).is_none()).collect();
+        let cells: Vec<&str> = table
+            .sample()
+            .iter()
+            .map(|row| without_decimal_zero(row.get(column)))
+            .filter(|cell| fault(cell).is_none())
+            .collect();
         let most = |test: fn(&str) -> bool| 2 * cells.iter().filter(|cell| test(cell)).count() > cells.len();
         let is_category = cells.len() >= 20
             && 20 * cells.iter().collect::<BTreeSet<_>>().len() <= cells.len()
@@ -187,7 +192,7 @@ fn describe_columns(table: &Table, columns: Vec<usize>) -> Vec<Column> {
     let mut has_symbols = columns.iter().any(|&column| by_title(column) == Some(Level::Symbol));
     let describe = |index: usize| {
         let level = by_title(index).unwrap_or_else(|| {
-            if table.mostly(|row| is_accession(row.get(index))) {
+            if table.mostly(|row| is_accession(without_decimal_zero(row.get(index)))) {
                 Level::Id
             } else if table.sample().iter().any(|row| row.get(index).contains('|'))
                 || std::mem::replace(&mut has_symbols, true)

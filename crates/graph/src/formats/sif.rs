@@ -17,7 +17,8 @@ fn recognise(table: &mut Table) -> Fit {
     let rows = || table.sample().iter().filter(|row| row.width() > 2);
     let [sources, relations, targets] =
         [0, 1, 2].map(|column| rows().map(|row| row.get(column)).collect::<BTreeSet<_>>());
-    let numeric = |names: &BTreeSet<&str>| names.iter().all(|name| is_number(name));
+    let numeric =
+        |names: &BTreeSet<&str>| 2 * names.iter().filter(|name| is_number(name)).count() > names.len();
     let has_weights = targets.iter().any(|name| is_number(name) || is_missing(name)) && !numeric(&sources);
     let is_apart = relations.is_disjoint(&sources)
         && relations.is_disjoint(&targets)

@@ -32,7 +32,7 @@ pub struct Genes {
 impl Genes {
     /// The record of `key`, and whether it is new.
     pub fn record(&mut self, key: &str, level: Level) -> (u32, bool) {
-        let record = self.names.intern(key);
+        let record = self.names.intern(spelling::without_decimal_zero(key));
         self.is_key.resize(self.names.len(), false);
         let is_new = !std::mem::replace(&mut self.is_key[record as usize], true);
         if is_new {
@@ -50,7 +50,7 @@ impl Genes {
     /// Gives `record` each of the names between the bars of `cell`.
     pub fn add(&mut self, record: u32, cell: &str, level: Level) {
         for name in cell.split('|').map(str::trim).filter(|name| spelling::fault(name).is_none()) {
-            let name = self.names.intern(name);
+            let name = self.names.intern(spelling::without_decimal_zero(name));
             self.claims.push((record, name, level));
         }
     }

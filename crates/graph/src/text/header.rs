@@ -61,9 +61,16 @@ pub fn locate(rows: &[Row]) -> (Option<usize>, usize) {
         if is_too_late || (index > 0 && candidate.below.is_empty()) || candidate.is_data() {
             break;
         }
-        let is_named = candidate.keys().all(|column| candidate.is_named(column));
+        let is_named = candidate.keys().all(|key| is_column_name(row.get(key))) && candidate.keys().any(|key| candidate.is_named(key));
+        if header_is_named && !is_named && !candidate.heads_matrix() && !candidate.holds_units() {
+            break;
+        }
         let is_wide_enough = row.width() + 1 >= width && row.width() >= width.min(2);
-        if is_wide_enough && (is_named || candidate.heads_numbers() || (adjoins && candidate.breaks_habits()))
+        if is_wide_enough
+            && (is_named
+                || header_is_named
+                || candidate.heads_numbers()
+                || (adjoins && candidate.breaks_habits()))
         {
             // A row of units may follow the names.
             if is_named || !header_is_named {
@@ -162,9 +169,9 @@ impl<'a> Candidate<'a> {
             let own = shape(self.row.get(key));
             !self.is_named(key) && self.names_below().any(|other| shape(other) == own)
         };
-        self.heads_matrix()
-            || words.len() > 1
-            || words.iter().any(|word| is_column_name(word) || !self.keys().all(blends_in))
+        let has_number = self.numeric.iter().any(|&column| is_number(self.row.get(column)));
+        let is_title = |word: &&str| is_column_name(word) || !(has_number || self.keys().all(blends_in));
+        self.heads_matrix() || words.len() > 1 || words.iter().any(is_title)
     }
 
     /// Whether the row's names are spelled unlike all the others.
@@ -179,6 +186,12 @@ impl<'a> Candidate<'a> {
         self.below.len() >= ROWS_FOR_A_HABIT && self.keys().all(stands_out)
     }
 
+    /// Whether the row names nothing, as a row of units below the header.
+    fn holds_units(&self) -> bool {
+        let is_blank = |cell: &str| cell.starts_with(['(', '[']) || !cell.contains(char::is_alphanumeric);
+        self.keys().all(|key| is_blank(self.row.get(key)))
+    }
+
     /// Whether the row reads as prose.
     fn is_title(&self) -> bool {
         let (first, own_width) = (self.row.get(self.key), self.row.width());
@@ -187,7 +200,10 @@ impl<'a> Candidate<'a> {
             && self.below.iter().all(|row| row.width() == self.width)
             && self.row.cells().skip(2).any(|cell| !is_number(cell));
         let is_phrase = first.contains(' ') && !self.column(self.key).any(|other| other.contains(' '));
+        // A quoted cell may go on in the next line.
+        let is_open = self.row.cells().any(|cell| cell.starts_with('"'));
         !self.below.is_empty()
+            && !is_open
             && (first.ends_with(':')
                 || is_sentence
                 || (own_width != self.width && (own_width == 1 || is_phrase)))

@@ -143,3 +143,29 @@ fn what_a_spreadsheet_made_of_a_name_is_reported_and_never_guessed() {
     assert_eq!(["date", "formula", "missing"].map(|reason| dropped(&summary, reason)), [2, 2, 1]);
     assert_eq!(summary.read[0].dropped[0].examples, ["2-Sep", "2024-03-01"]);
 }
+
+#[test]
+fn a_numeric_identifier_survives_pandas_and_is_reported_once_formatted() {
+    let files = network("7157.0\t4193\n7157\t472\n7,157\t672\n2.31E+19\t672\nTotal\t9\n9\t10\n10\t11\n");
+    files.refuses(&["holds numbers"]);
+    let files = files.with(|inputs| inputs.columns = [("net1".into(), vec!["1".into(), "2".into()])].into());
+    assert_eq!(files.edges(), ["10 11 1", "10 9 1", "4193 7157 1", "472 7157 1"]);
+    assert_eq!(["as a number", "totals"].map(|reason| dropped(&files.load().1, reason)), [2, 1]);
+    let aliases = "symbol,entrez\nTP53,7157.0\nATM,\nMDM2,\"4,193\"\nNAT2,10.0\n";
+    let files = network("7157 4\n193 10\n").aliases(aliases).annotations("TP53 GO:1\nMDM2 GO:1\nNAT2 GO:1\n");
+    assert_eq!(files.labels(), ["10 GO:1", "7157 GO:1"]);
+}
+
+#[test]
+fn a_bad_first_row_is_no_second_header() {
+    network("gene1,gene2,weight\nYAL1,YAL2,about 1\nA,B,1\nB,C,2\n").refuses(&["line 2", "about 1"]);
+    network("gene,s1,s2,s3\nTP53,about 1,2,3\nA,1,2,3\nB,2,3,5\n").refuses(&["line 2", "about 1"]);
+}
+
+#[test]
+fn columns_are_found_by_title_and_content_in_any_order() {
+    assert_eq!(network("gene1,gene2,note\nA,B,checked\nA,C,\nB,C,new\n").edges().len(), 3);
+    assert_eq!(network("domain,gene,note\nkinase,A,x\nkinase,B,x\nSH2,C,y\n").edges(), ["A B 1"]);
+    assert_eq!(network("s1,s2,s3,gene\n1.5,2,4,A\n3.5,4,9,B\n").load().0.proteins.ids, ["A", "B"]);
+    network("gene,weight\nA,0.5\nB,1.5\nC,2\n").refuses(&["column 2 holds numbers"]);
+}
