@@ -113,8 +113,10 @@ impl Layout {
         );
         let go = go_column(table);
         let term = go.or(terms.first().copied()).or(columns.get(1).copied());
-        let protein = proteins
+        let protein = table
+            .position("id")
             .iter()
+            .chain(&proteins)
             .chain(&columns)
             .copied()
             .find(|&column| Some(column) != term && !terms.contains(&column));

@@ -61,7 +61,8 @@ pub fn locate(rows: &[Row]) -> (Option<usize>, usize) {
         if is_too_late || (index > 0 && candidate.below.is_empty()) || candidate.is_data() {
             break;
         }
-        let is_named = candidate.keys().all(|key| is_column_name(row.get(key))) && candidate.keys().any(|key| candidate.is_named(key));
+        let is_named = candidate.keys().all(|key| is_column_name(row.get(key)))
+            && candidate.keys().any(|key| candidate.is_named(key));
         if header_is_named && !is_named && !candidate.heads_matrix() && !candidate.holds_units() {
             break;
         }
