@@ -1,6 +1,6 @@
 //! Methods across the values of one parameter.
 
-use mnet_solver::{METHODS, Settings};
+use mnet_solver::{Description, METHODS, Settings, method_named};
 
 use crate::study::Task;
 use crate::{Error, ModelConfig, Run, Study};
@@ -27,8 +27,24 @@ impl SweepPlan {
         Self::over(&model.settings()?, parameter, values)
     }
 
+    /// Fits a `model` that was written for other commands to a sweep: keeps the methods that have `parameter`,
+    /// or else takes the first method that has it, and drops the values set for the other methods.
+    pub fn narrow(model: &mut ModelConfig, parameter: &str) -> Result<(), Error> {
+        let has = |method: &Description, name: &str| method.parameters.iter().any(|it| it.name == name);
+        let mut methods =
+            model.methods.iter().map(|name| method_named(name)).collect::<Result<Vec<_>, _>>()?;
+        methods.retain(|method| has(method, parameter));
+        if methods.is_empty() {
+            methods.push(method_named(Self::owner(parameter)?)?);
+        }
+        // A name that no method knows stays, to be refused.
+        model.set.retain(|name, _| methods.iter().any(|it| has(it, name)) || Self::owner(name).is_err());
+        model.methods = methods.iter().map(|method| method.name.into()).collect();
+        Ok(())
+    }
+
     /// The first method that has `parameter`.
-    pub fn owner(parameter: &str) -> Result<&'static str, Error> {
+    fn owner(parameter: &str) -> Result<&'static str, Error> {
         let all = || {
             METHODS.iter().flat_map(|method| method.parameters.iter().map(move |it| (it.name, method.name)))
         };

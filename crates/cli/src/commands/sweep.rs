@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use mnet_experiment::{ModelConfig, ResultsFolder, SweepPlan};
+use mnet_experiment::{ResultsFolder, SweepPlan};
 use mnet_graph::Purpose;
 use mnet_report::Report;
 
@@ -35,9 +35,7 @@ pub struct Sweep {
 impl Sweep {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
         let mut config = self.inputs.resolve()?;
-        if config.model.methods == ModelConfig::default().methods {
-            config.model.methods = vec![SweepPlan::owner(&self.param)?.into()];
-        }
+        SweepPlan::narrow(&mut config.model, &self.param)?;
         self.model.apply(&mut config.model);
         self.folds.apply(&mut config.folds)?;
         let plan = SweepPlan::new(&config.model, &self.param, &self.values)?;

@@ -45,4 +45,10 @@ fn results_never_replace_an_input() {
     sandbox.write("weights.tsv", &network);
     sandbox.fails(&format!("evaluate {MODULES} --network weights.tsv --out ."), 2, &["weights.tsv"]);
     assert_eq!(sandbox.read("weights.tsv"), network);
+
+    // Nor is an input cleared away because an earlier run wrote a file of that name.
+    sandbox.ok(&format!("evaluate {MODULES} --method omg --out out"));
+    sandbox.write("out/parameters.tsv", &network);
+    sandbox.ok(&format!("evaluate {MODULES} --network out/parameters.tsv --out out"));
+    assert_eq!(sandbox.read("out/parameters.tsv"), network);
 }

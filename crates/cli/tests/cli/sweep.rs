@@ -33,6 +33,24 @@ fn each_row_is_that_of_evaluate_at_its_value() {
 }
 
 #[test]
+fn a_config_written_for_evaluate_serves_a_sweep_and_a_reproduction() {
+    let sandbox = Sandbox::with_modules();
+    let config = "[inputs]\nnetworks = ['networks']\nannotations = 'labels.tsv'\nmin-members = 2\n\
+                  [model]\nmethods = ['sw', 'mnet', 'omg']\nset = { r = 2 }\n";
+    sandbox.write("a.toml", config);
+    let methods = |line: &str, table: &str| {
+        sandbox.ok(&format!("{line} --out out"));
+        let rows = sandbox.table(&format!("out/tables/{table}.tsv"));
+        rows.iter().map(|row| row["method"].as_str()).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(methods("sweep a.toml --param lambda --values 1", "sweep"), "mnet");
+    assert_eq!(methods("sweep a.toml --param neighbours --values 1", "sweep"), "msknn");
+    assert_eq!(methods("reproduce runtime a.toml", "runtime"), "mnet sw promk omg lig msknn");
+    sandbox.write("a.toml", config.replace("r = 2", "rr = 2"));
+    sandbox.fails("sweep a.toml --param lambda --out out", 2, &["`rr`"]);
+}
+
+#[test]
 fn wrong_usage_is_refused_before_anything_is_read() {
     let sandbox = Sandbox::new();
     for (flags, word) in [

@@ -78,7 +78,12 @@ impl ResultsFolder {
         };
         let inputs: Vec<Value> = files.par_iter().map(describe).collect::<Result<_, Error>>()?;
         let outputs: Vec<String> = self.drafts.iter().map(|(name, _)| name.clone()).collect();
-        self.refuse_to_replace(files.iter().copied())?;
+        // With `--out .`, a network called `weights.tsv` would be lost.
+        let read: Vec<PathBuf> = files.iter().filter_map(|input| input.canonicalize().ok()).collect();
+        let is_input = |path: &Path| path.canonicalize().is_ok_and(|path| read.contains(&path));
+        if let Some(path) = outputs.iter().map(|name| self.path.join(name)).find(|path| is_input(path)) {
+            return Err(Error::Usage(format!("the results would replace the input {}", path.display())));
+        }
         let facts = std::mem::take(&mut self.facts);
         let seconds = self.started.elapsed().as_secs_f64();
         self.add(RECORD, |out| {
@@ -101,8 +106,8 @@ impl ResultsFolder {
         let earlier = self.earlier_outputs();
         AtomicFile::commit_all(self.drafts.into_iter().map(|(_, file)| file).collect())?;
         // What the replaced run wrote and this one did not would pass for this one's.
-        for name in earlier.iter().filter(|name| !outputs.contains(name)) {
-            let path = self.path.join(name);
+        let stale = earlier.iter().filter(|name| !outputs.contains(name)).map(|name| self.path.join(name));
+        for path in stale.filter(|path| !is_input(path)) {
             match fs::remove_file(&path) {
                 Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
                     Err(mnet_store::Error::Write { path, cause })?
@@ -123,18 +128,6 @@ impl ResultsFolder {
 
     pub(super) fn keep(&mut self, name: &str, file: AtomicFile) {
         self.drafts.push((name.into(), file));
-    }
-
-    /// With `--out .`, a network called `weights.tsv` would be lost.
-    fn refuse_to_replace<'a>(&self, inputs: impl Iterator<Item = &'a PathBuf>) -> Result<(), Error> {
-        let inputs: Vec<PathBuf> = inputs.filter_map(|input| input.canonicalize().ok()).collect();
-        let mut outputs = self.drafts.iter().map(|(name, _)| self.path.join(name));
-        match outputs.find(|output| output.canonicalize().is_ok_and(|output| inputs.contains(&output))) {
-            Some(output) => {
-                Err(Error::Usage(format!("the results would replace the input {}", output.display())))
-            }
-            None => Ok(()),
-        }
     }
 
     fn earlier_outputs(&self) -> Vec<String> {
