@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::pairs::go_column;
-use crate::spelling::{fault, go_number};
+use crate::spelling::{fault, go_number, is_digits};
 use crate::text::{Row, Table, has_word, is_number};
 use crate::{Error, Names, limits, quoted};
 
@@ -43,6 +43,11 @@ pub fn read_predictions(path: &Path, mut visit: impl FnMut(&str, u32, f64)) -> R
 /// The terms of a table of information accretion, and the value of each.
 pub fn read_accretion(path: &Path) -> Result<(Names, Vec<f64>), Error> {
     let mut table = Table::open(path)?;
+    // A first row with a bad value would pass for a title, and its term would weigh 0.
+    let has_term = |row: &Row| row.get(0).split_once(':').is_some_and(|(_, number)| is_digits(number));
+    if table.top_rows().any(|row| row.line() <= table.preamble_end() && has_term(&row)) {
+        table.start_at(has_term);
+    }
     let (term, value) = match table.columns()[..] {
         [value, term] if go_column(&table) == Some(term) => (term, value),
         [term, value] => (term, value),
@@ -68,7 +73,9 @@ pub fn read_accretion(path: &Path) -> Result<(Names, Vec<f64>), Error> {
 fn is_record(row: &Row) -> bool {
     let first = row.get(0);
     let opens = |record: &&str| {
-        first.strip_prefix(record).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
+        first
+            .strip_prefix(record)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with(char::is_whitespace))
     };
     RECORDS.iter().any(opens) || (first == "END" && row.width() == 1)
 }
@@ -147,5 +154,6 @@ mod tests {
         assert!(predictions("P1\tGO:1\nP2\tGO:1\n").unwrap_err().contains("three columns"));
         assert!(in_file("GO:1\t2\nGO:2\t0\nGO:1\t3\n", read_accretion).unwrap_err().contains("both 2 and 3"));
         assert!(in_file("GO:1\t2\nGO:2\t-1\n", read_accretion).unwrap_err().contains("negative"));
+        assert!(in_file("GO:1\t\nGO:2\t1\nGO:3\t2\n", read_accretion).unwrap_err().contains("line 1"));
     }
 }
