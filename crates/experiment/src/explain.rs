@@ -16,6 +16,8 @@ pub struct Explanation<'a> {
     pub is_known: bool,
     /// The sum of the contributions.
     pub score: f64,
+    /// For `mnet-plus`, its probability. The score is then that of the MNet inside it.
+    pub probability: Option<f32>,
     /// Those of one source are adjacent. Sources, and each one's parts, go from the largest in size down.
     pub contributions: Vec<Contribution>,
 }
@@ -45,6 +47,8 @@ impl Model {
         sources.sort_by(|a, b| total(b).abs().total_cmp(&total(a).abs()));
         let contributions: Vec<Contribution> =
             sources.iter().flat_map(|parts| parts.iter().copied()).collect();
+        let scores =
+            learned.fitted.gives_probabilities().then(|| learned.fitted.scores(&problem, &[protein]));
         Ok(Explanation {
             dataset: &self.dataset,
             protein,
@@ -52,6 +56,7 @@ impl Model {
             term: &labels.terms[term],
             is_known: row_indices(&labels.members, protein as usize).contains(&(term as u32)),
             score: total(&contributions),
+            probability: scores.transpose()?.map(|scores| scores.row(0)[term]),
             contributions,
         })
     }

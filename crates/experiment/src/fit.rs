@@ -27,7 +27,7 @@ fn best_by_fmax(problem: &Problem, mut candidates: Vec<Settings>) -> Result<Sett
     if let Some(split) =
         deal(&proteins, TUNING_FOLDS, candidates[0].seed, 0).next().filter(|_| proteins.len() > 1)
     {
-        let inner = problem.with_labels(split.training_labels(problem.labels()));
+        let inner = problem.without(&split.test);
         let truth = split.truth(problem.labels());
         for (at, candidate) in candidates.iter().enumerate() {
             let scores = Fitted::fit(&inner, candidate)?.scores(&inner, &split.test)?;

@@ -38,7 +38,7 @@ pub use assessment::{
 pub use config::{Config, FoldsConfig, ModelConfig};
 pub use error::Error;
 pub use explain::Explanation;
-pub use metrics::{CurvePoint, Measures, Metric};
+pub use metrics::{CurvePoint, Measures, Metric, Tenth};
 pub use model::{AspectModel, Model};
 pub use output::{Cell, ResultsFolder, ScoresTable, Submission, peak_memory, write_predictions};
 pub use predict::{AspectPredictions, PredictOptions};

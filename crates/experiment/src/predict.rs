@@ -48,28 +48,35 @@ impl Model {
             let problem = Problem::new(&networks, &labels.terms, labels.members.clone());
             let linked = model.fitted.linked(&problem);
             let top_k = options.top_k.unwrap_or(problem.mean_labels());
-            // Only the best are kept, so that memory does not grow with proteins times terms.
-            let best = Mutex::new(vec![Best::new(top_k); proteins.len()]);
+            let priorities = model.fitted.priorities(&problem);
+            // Only the best are kept, so that memory does not grow with proteins times terms. Each
+            // term carries its score, since it is ranked by another value.
+            let best = Mutex::new(vec![Best::<(u32, u32)>::new(top_k); proteins.len()]);
             model.fitted.score_tiles(&problem, proteins, &|tile: Tile| {
                 let mut best = best.lock().unwrap_or_else(PoisonError::into_inner);
                 for (row, scores) in tile.rows().filter(|(row, _)| linked[proteins[*row] as usize]) {
                     let known = row_indices(&labels.members, proteins[row] as usize);
                     for (term, &score) in (tile.terms.start as u32..).zip(scores) {
+                        let value = score * priorities[term as usize];
                         // Exactly zero means that no member of the term can be reached.
-                        if best[row].admits(score)
+                        if best[row].admits(value)
                             && score != 0.0
                             && !labels.terms[term as usize].is_root
                             && (options.include_known || known.binary_search(&term).is_err())
                         {
-                            best[row].offer(term, score);
+                            best[row].offer((term, score.to_bits()), value);
                         }
                     }
                 }
                 progress.advance(tile.values.len() as u64);
             })?;
             let best = best.into_inner().unwrap_or_else(PoisonError::into_inner);
+            let with_score = |((term, bits), _)| (term, f32::from_bits(bits));
             predictions.push(AspectPredictions {
-                ranked: best.into_iter().map(Best::ranked).collect(),
+                ranked: best
+                    .into_iter()
+                    .map(|best| best.ranked().into_iter().map(with_score).collect())
+                    .collect(),
                 unlinked: proteins.iter().copied().filter(|&protein| !linked[protein as usize]).collect(),
             });
         }

@@ -7,7 +7,7 @@ use mnet_learn::{Interval, Spread};
 use mnet_solver::{Settings, Weights};
 use serde::{Deserialize, Serialize};
 
-use crate::{CurvePoint, Measures, Metric};
+use crate::{CurvePoint, Measures, Metric, Tenth};
 
 /// A group of terms by size starts at each of these.
 const SIZE_STEPS: [usize; 12] = [0, 5, 10, 20, 50, 100, 200, 500, 1_000, 2_000, 5_000, 10_000];
@@ -117,6 +117,11 @@ impl Run {
     pub(crate) fn open_parameters(&self) -> impl Iterator<Item = &'static str> {
         let names = self.settings.method().parameters.iter().map(|parameter| parameter.name);
         names.filter(|name| self.settings.value(name).is_none())
+    }
+
+    /// All folds' predictions by tenths of their probability. Empty if the scores are not probabilities.
+    pub fn calibration(&self) -> Vec<Tenth> {
+        Tenth::pool(self.folds.iter().map(|fold| &fold.measures.calibration[..]))
     }
 
     /// The folds' precision-recall curves, averaged where they have found the same share of the true labels.

@@ -318,7 +318,7 @@ impl<'a> Study<'a> {
             trained: folds::labelled(problem.labels()).len(),
             tested: split.test.len(),
             unlinked: split.test.iter().filter(|&&protein| !linked[protein as usize]).count(),
-            measures: Measures::new(&scores, truth, top_k),
+            measures: Measures::of_method(&fitted, problem, &scores, truth, top_k),
             weights: fitted.weights().cloned(),
         };
         Ok((result, scores))

@@ -2,14 +2,14 @@
 
 /// Keeps the `k` highest scores offered, ties going to the lower index, whatever the order of offers.
 #[derive(Clone, Debug)]
-pub struct Best {
+pub struct Best<I = u32> {
     k: usize,
-    kept: Vec<(u32, f32)>,
+    kept: Vec<(I, f32)>,
     /// Scores below this cannot be among the best.
     floor: f32,
 }
 
-impl Best {
+impl<I: Ord> Best<I> {
     pub fn new(k: usize) -> Self {
         Self { k, kept: Vec::new(), floor: f32::NEG_INFINITY }
     }
@@ -21,7 +21,7 @@ impl Best {
     }
 
     #[inline]
-    pub fn offer(&mut self, index: u32, score: f32) {
+    pub fn offer(&mut self, index: I, score: f32) {
         if self.admits(score) {
             // Adding zero turns -0 into 0, so that the two tie.
             self.kept.push((index, score + 0.0));
@@ -33,14 +33,14 @@ impl Best {
     }
 
     /// The indices and scores, best first.
-    pub fn ranked(mut self) -> Vec<(u32, f32)> {
+    pub fn ranked(mut self) -> Vec<(I, f32)> {
         self.kept.sort_unstable_by(best_first);
         self.kept.truncate(self.k);
         self.kept
     }
 }
 
-fn best_first(a: &(u32, f32), b: &(u32, f32)) -> std::cmp::Ordering {
+fn best_first<I: Ord>(a: &(I, f32), b: &(I, f32)) -> std::cmp::Ordering {
     b.1.total_cmp(&a.1).then(a.0.cmp(&b.0))
 }
 

@@ -10,6 +10,8 @@ pub enum Error {
     Eigenvectors { residual: f64 },
     #[error("the equations for the networks' weights have no stable solution")]
     Weights,
+    #[error("there are no labels to learn from")]
+    NoLabels,
     #[error(transparent)]
     Setting(#[from] SettingError),
 }

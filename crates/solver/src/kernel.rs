@@ -28,6 +28,22 @@ impl Row {
         Self(from_fn(lane))
     }
 
+    #[inline(always)]
+    pub(crate) fn map(mut self, change: impl Fn(f32) -> f32) -> Self {
+        for lane in &mut self.0 {
+            *lane = change(*lane);
+        }
+        self
+    }
+
+    #[inline(always)]
+    pub(crate) fn max(mut self, other: Self) -> Self {
+        for (lane, other) in self.0.iter_mut().zip(other.0) {
+            *lane = if other > *lane { other } else { *lane };
+        }
+        self
+    }
+
     /// Adds the lanes up into `N`, which vector instructions do without a shuffle.
     #[inline(always)]
     pub(crate) fn folded<const N: usize>(&self) -> [f32; N] {

@@ -48,10 +48,17 @@ impl Explain {
 }
 
 fn headline(explanation: &Explanation) -> String {
-    let Explanation { dataset, protein, aspect, term, is_known, score, .. } = explanation;
+    let Explanation { dataset, protein, aspect, term, is_known, score, probability, .. } = explanation;
     let (protein, term) = (full_name(&dataset.proteins, *protein), format!("{} {}", term.id, term.name));
     let known = if *is_known { " It was trained with this term." } else { "" };
-    format!("{protein} scores {score:.4} for {} ({aspect}).{known}", term.trim_end())
+    let term = term.trim_end();
+    match probability {
+        None => format!("{protein} scores {score:.4} for {term} ({aspect}).{known}"),
+        Some(probability) => format!(
+            "{protein} has {term} ({aspect}) with probability {probability:.3}.{known}\n\
+             The parts sum to its MNet score of {score:.4}, one of the kinds of evidence behind that probability."
+        ),
+    }
 }
 
 fn describe(mut out: &mut dyn Write, explanation: &Explanation, top: usize) -> io::Result<()> {

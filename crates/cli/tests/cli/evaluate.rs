@@ -2,7 +2,7 @@ use std::fs;
 
 use crate::support::{MODULES, Sandbox, matching, mean};
 
-const ALL_METHODS: &str = "--method mnet,uniform,frequency,sw,promk,omg,lig,msknn";
+const ALL_METHODS: &str = "--method mnet,uniform,frequency,sw,promk,omg,lig,msknn,mnet-plus";
 
 #[test]
 fn the_network_that_follows_the_labels_gets_the_weight() {

@@ -30,7 +30,7 @@ fn a_model_alone_gives_unlabelled_proteins_their_modules_term() {
 
 #[test]
 fn no_method_invents_labels_for_an_unlinked_protein() {
-    for method in ["mnet", "uniform", "frequency", "sw", "promk", "omg", "lig", "msknn"] {
+    for method in ["mnet", "uniform", "frequency", "sw", "promk", "omg", "lig", "msknn", "mnet-plus"] {
         let sandbox = trained(&format!("--method {method}"));
         sandbox.write("list.txt", "X1\nP110\nnobody\nP110\n");
         let outcome = sandbox.ok("predict model.mnet --proteins list.txt --top-k 2 --out out.tsv");

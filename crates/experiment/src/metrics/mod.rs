@@ -1,14 +1,16 @@
 //! The seven metrics of one fold. `docs/methods.md` defines them.
 
+mod calibration;
 mod fmax;
 mod top_k;
 
 use mnet_graph::Sparse;
 use mnet_learn::{Ranking, Spread};
-use mnet_solver::{Scores, row_indices};
+use mnet_solver::{Fitted, Problem, Scores, row_indices};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+pub use calibration::Tenth;
 pub use fmax::CurvePoint;
 pub(crate) use top_k::f_measure;
 
@@ -42,13 +44,32 @@ pub struct Measures {
     pub curve: Vec<CurvePoint>,
     /// Each term's average precision; NaN where no test protein has the term.
     pub term_precision: Vec<f32>,
+    /// Empty unless the scores are probabilities.
+    pub calibration: Vec<Tenth>,
 }
 
 impl Measures {
     /// Compares `scores` with `truth`, which has the same shape and a label in every row.
     pub fn new(scores: &Scores, truth: &Sparse, top_k: usize) -> Self {
+        Self::with_priorities(scores, truth, top_k, &vec![1.0; truth.cols()])
+    }
+
+    /// The same for the scores of `fitted`, with its own way of picking a protein's best terms.
+    pub(crate) fn of_method(
+        fitted: &Fitted,
+        problem: &Problem,
+        scores: &Scores,
+        truth: &Sparse,
+        top_k: usize,
+    ) -> Self {
+        let calibration =
+            if fitted.gives_probabilities() { calibration::tenths(scores, truth) } else { Vec::new() };
+        Self { calibration, ..Self::with_priorities(scores, truth, top_k, &fitted.priorities(problem)) }
+    }
+
+    fn with_priorities(scores: &Scores, truth: &Sparse, top_k: usize, priorities: &[f32]) -> Self {
         let ((f1, (fmax, curve)), (by_protein, by_term)) = rayon::join(
-            || (top_k::f1_scores(scores, truth, top_k), fmax::fmax(scores, truth)),
+            || (top_k::f1_scores(scores, truth, top_k, priorities), fmax::fmax(scores, truth)),
             || (rank_proteins(scores, truth), rank_terms(scores, truth)),
         );
         let precision = || by_term.iter().map(|term| term.average_precision().unwrap_or(f64::NAN));
@@ -62,7 +83,12 @@ impl Measures {
             Metric::Pauc => mean_auc(&by_protein),
             Metric::MacroAp => Spread::of(precision()).mean,
         });
-        Self { values, curve, term_precision: precision().map(|value| value as f32).collect() }
+        Self {
+            values,
+            curve,
+            term_precision: precision().map(|value| value as f32).collect(),
+            calibration: Vec::new(),
+        }
     }
 
     /// NaN where the fold does not define the metric, as for an AUC with one class.

@@ -18,12 +18,14 @@ struct Tally {
     members: usize,
 }
 
-pub(super) fn f1_scores(scores: &Scores, truth: &Sparse, k: usize) -> F1Scores {
+pub(super) fn f1_scores(scores: &Scores, truth: &Sparse, k: usize, priorities: &[f32]) -> F1Scores {
     let assigned: Vec<_> = (0..truth.rows())
         .into_par_iter()
         .map(|protein| {
             let mut best = Best::new(k);
-            (0..).zip(scores.row(protein)).for_each(|(term, &score)| best.offer(term, score));
+            let ranked_by =
+                scores.row(protein).iter().zip(priorities).map(|(score, priority)| score * priority);
+            (0..).zip(ranked_by).for_each(|(term, value)| best.offer(term, value));
             best.ranked()
         })
         .collect();

@@ -87,7 +87,7 @@ impl<'a> Submission<'a> {
 
 /// A method's score on CAFA's scale from 0 to 1. It keeps the order of positive scores across all proteins, and
 /// does not depend on which others were asked for.
-fn confidence(_: &AspectModel, score: f32) -> f64 {
+fn confidence(learned: &AspectModel, score: f32) -> f64 {
     let score = f64::from(score.max(0.0));
-    score / (1.0 + score)
+    if learned.fitted.gives_probabilities() { score } else { score / (1.0 + score) }
 }

@@ -15,6 +15,7 @@ pub(crate) fn sections(runs: &[Run]) -> Vec<Section> {
     vec![
         scores("Scores", "scores", runs),
         weights(runs),
+        calibration(runs),
         closer_look(runs, |place, _| Style::distinct(place)),
     ]
 }
@@ -95,6 +96,49 @@ pub(super) fn weights_table(runs: &[Run]) -> Table {
         }
     }
     Table::new("weights", "Each method's network weights, which sum to 1.", rows)
+}
+
+/// Empty unless some run's scores are probabilities.
+fn calibration(runs: &[Run]) -> Section {
+    let filled = |run: &Run| (0..).zip(run.calibration()).filter(|(_, tenth)| tenth.predictions > 0);
+    let rows = runs.iter().flat_map(|run| {
+        filled(run).map(move |(at, tenth)| {
+            vec![
+                Field::new("aspect", &run.aspect),
+                Field::new("method", &run.name()),
+                Field::new(
+                    "scores",
+                    &format!("{:.1} to {:.1}", f64::from(at) / 10.0, f64::from(at + 1) / 10.0),
+                ),
+                Field::new("predictions", Value::Rounded(tenth.predictions as f64, 0)),
+                Field::titled("mean_score", "mean score", Value::Rounded(tenth.mean_score(), 4)),
+                Field::titled("share_right", "share right", Value::Rounded(tenth.share_right(), 4)),
+            ]
+        })
+    });
+    let table = Table::new("calibration", "How often the test proteins' predictions are right.", rows);
+    let mut section = Section::new("Calibration", [table]);
+    let style = styles(runs, |place, _| Style::distinct(place));
+    for (aspect, runs) in by_aspect(runs) {
+        let line = |run: &Run| {
+            let points =
+                filled(run).map(|(_, tenth)| (tenth.mean_score(), Estimate::exact(tenth.share_right())));
+            Line { name: run.name(), style: style(run), points: points.collect() }
+        };
+        let mut lines: Vec<Line> = runs.iter().map(line).filter(|line| !line.points.is_empty()).collect();
+        if !lines.is_empty() {
+            let points = [0.0, 1.0].map(|end| (end, Estimate::exact(end))).into();
+            lines.push(Line { name: "ideal".into(), style: Style::distinct(runs.len()), points });
+        }
+        let caption = "the share of predictions that are right, in each tenth of the scores.";
+        section.add_figure(
+            "calibration",
+            aspect,
+            caption,
+            Lines::new("mean score", Axis::linear([1.0], 5), "share right", lines),
+        );
+    }
+    section
 }
 
 /// Precision against recall, score against term size, and convergence.

@@ -23,7 +23,7 @@ pub struct Contribution {
 
 impl Fitted {
     /// The parts that sum to the score of `term` for `protein`, by source and then by network, without zeros.
-    /// `None` for a method that does not propagate as MNet does.
+    /// For `mnet-plus` they sum to the score of the MNet inside it. `None` for a method that does not propagate as MNet does.
     pub fn contributions(
         &self,
         problem: &Problem,
@@ -32,6 +32,7 @@ impl Fitted {
     ) -> Result<Option<Vec<Contribution>>, Error> {
         let (weights, labels) = match self {
             Self::Mnet(fitted) => (fitted.weights(), fitted.labels),
+            Self::MnetPlus(fitted) => (fitted.weights(), fitted.mnet.labels),
             Self::Uniform(fitted) => (fitted.weights(), Weighting::Unweighted),
             _ => return Ok(None),
         };

@@ -27,7 +27,7 @@ const LAMBDA: Parameter = Parameter {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Mnet {
-    weights: Weights,
+    pub(super) weights: Weights,
     pub(super) labels: Weighting,
 }
 

@@ -7,6 +7,7 @@ mod lig;
 mod mnet;
 mod msknn;
 mod omg;
+mod plus;
 mod promk;
 mod sw;
 mod uniform;
@@ -34,6 +35,11 @@ pub trait Method: Sized {
     fn score(&self, problem: &Problem, proteins: &[u32], sink: Sink) -> Result<(), Error>;
 
     fn weights(&self) -> Option<&Weights> {
+        None
+    }
+
+    /// What each term's score is multiplied by when a protein's best terms are picked, if anything.
+    fn priorities(&self, _: &Problem) -> Option<Vec<f32>> {
         None
     }
 }
@@ -73,6 +79,14 @@ macro_rules! methods {
                 }
             }
 
+            /// What each term's score is multiplied by when a protein's best terms are picked.
+            pub fn priorities(&self, problem: &Problem) -> Vec<f32> {
+                let priorities = match self {
+                    $(Self::$method(fitted) => fitted.priorities(problem),)*
+                };
+                priorities.unwrap_or_else(|| vec![1.0; problem.terms.len()])
+            }
+
             /// `None` for a method that does not weigh networks.
             pub fn weights(&self) -> Option<&Weights> {
                 match self {
@@ -93,6 +107,7 @@ methods! {
     omg::Omg,
     lig::Lig,
     msknn::Msknn,
+    plus::MnetPlus,
 }
 
 impl Fitted {
@@ -104,6 +119,11 @@ impl Fitted {
             scores.lock().unwrap_or_else(PoisonError::into_inner).insert(&tile)
         })?;
         Ok(scores.into_inner().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// Whether a score is the chance that the protein has the term.
+    pub fn gives_probabilities(&self) -> bool {
+        matches!(self, Self::MnetPlus(_))
     }
 
     /// Which proteins have a path to a training protein, through the networks that this gives any weight.

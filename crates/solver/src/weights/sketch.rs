@@ -33,7 +33,8 @@ pub(super) fn label_panels(problem: &Problem, settings: &Settings) -> Vec<Vec<Ro
 
     let mut largest_first: Vec<usize> = (0..terms).collect();
     largest_first.sort_by_key(|&term| std::cmp::Reverse(members(term).len()));
-    let mut random = mnet_learn::generator(settings.seed, "sketch");
+    // Folds differ in their number of labels, and with signs of their own their errors average out.
+    let mut random = mnet_learn::generator(settings.seed, &format!("sketch {}", problem.labels.nnz()));
     let mut taken = vec![0.0f32; problem.trained.len() * columns];
     // What a protein would overlap in each column by chance, which spreads terms that overlap nothing.
     let mut crowding = vec![0.0f32; columns];
