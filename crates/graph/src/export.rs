@@ -1,6 +1,7 @@
 //! A data set as plain files that load back to the same data.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -22,8 +23,7 @@ pub fn export(dataset: &Dataset, folder: &Path) -> Result<(), Error> {
 
 /// Like [`export`], which replaces only an earlier export's files, but never one of `sources`.
 pub fn export_keeping(dataset: &Dataset, folder: &Path, sources: &[PathBuf]) -> Result<(), Error> {
-    let file_name = |network: &Network| format!("{}.tsv", plain(&network.name));
-    let names: Vec<String> = dataset.networks.iter().map(file_name).collect();
+    let names = file_names(&dataset.networks);
     let refuse =
         |path: &Path, reason: &str| Error::in_file(path, format!("{reason}; export to another folder"));
     let present = files_in(&folder.join("networks")).unwrap_or_default();
@@ -77,6 +77,19 @@ pub fn export_keeping(dataset: &Dataset, folder: &Path, sources: &[PathBuf]) -> 
     let config = inputs.to_config()?;
     add(Path::new(CONFIG), &|file| write!(file, "{MARK}\n\n{config}"))?;
     Ok(AtomicFile::commit_all(files)?)
+}
+
+/// Distinct names can become alike as files' names, and some file systems ignore case.
+fn file_names(networks: &[Network]) -> Vec<String> {
+    let mut taken = HashSet::new();
+    let file_name = |network: &Network| {
+        let mut name = plain(&network.name);
+        while !taken.insert(name.to_lowercase()) {
+            name.push('_');
+        }
+        name + ".tsv"
+    };
+    networks.iter().map(file_name).collect()
 }
 
 /// Quotes a name that would otherwise read back as a comment or lose its own quotes.

@@ -6,6 +6,7 @@ mod evaluate;
 mod explain;
 mod fetch;
 mod inspect;
+mod names;
 mod plus;
 mod predict;
 mod query;

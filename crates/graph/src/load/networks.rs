@@ -100,13 +100,16 @@ fn build_file(
             .chain(network.name)
             .filter(|part| !part.is_empty())
             .collect();
-        let names = (0..parts.len().max(1)).rev().map(|first| plain(&parts[first..].join("_"))).collect();
+        let names = (0..parts.len().max(1))
+            .rev()
+            .map(|first| parts[first..].join("_").replace(char::is_control, "_"))
+            .collect();
         built.push((names, super::sparse((proteins, proteins), edges.iter().copied())));
     }
     built
 }
 
-/// `name` made safe as a file's name and as a spreadsheet's cell.
+/// `name` made safe as a file's name.
 pub fn plain(name: &str) -> String {
     let name = name.replace(|letter: char| letter.is_control() || "/\\:*?\"<>|".contains(letter), "_");
     let name = &name[..name.floor_char_boundary(LONGEST_NAME)];
