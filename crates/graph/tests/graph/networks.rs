@@ -161,7 +161,7 @@ fn networks_of_one_name_are_told_apart_by_file_or_folder() {
         .named_network("old/ppi.tsv", "A B\n")
         .named_network("new/ppi.tsv", "A C\n")
         .named_network("=x.tsv", "A C\n");
-    assert_eq!(network_names(&files.load().0), ["_=x", "new_ppi", "old_ppi"]);
+    assert_eq!(network_names(&files.load().0), ["=x", "new_ppi", "old_ppi"]);
     assert_eq!(
         network_names(&network(STRING).network(STRING).load().0),
         ["net1_string_coexpression", "net2_string_coexpression"]

@@ -33,6 +33,7 @@ pub(super) struct Sources<'a> {
     rest: Option<Sparse>,
     /// For each polled network, each protein's log degree on a common scale.
     degrees: Vec<Vec<f32>>,
+    tolerance: f32,
 }
 
 /// One kind of evidence. Each lane is a protein.
@@ -71,7 +72,16 @@ impl<'a> Sources<'a> {
             .iter()
             .map(|sum| (sum + 1e-12).sqrt().recip())
             .collect();
-        let mut sources = Self { problem, systems, even, per_length, named, rest, degrees: Vec::new() };
+        let mut sources = Self {
+            problem,
+            systems,
+            even,
+            per_length,
+            named,
+            rest,
+            degrees: Vec::new(),
+            tolerance: TOLERANCE,
+        };
         let log_degrees = |matrix: &Sparse| {
             (0..matrix.rows()).map(|i| (row_indices(matrix, i).len() as f32).ln_1p()).collect()
         };
@@ -114,7 +124,7 @@ impl<'a> Sources<'a> {
         let propagate = |(system, held): &(System, f32)| {
             solution.reset(system);
             lanes().for_each(|(lane, protein)| system.start_from_unit(protein, lane, solution));
-            system.solve(zeros, solution, TOLERANCE)?;
+            system.solve(zeros, solution, self.tolerance)?;
             // Sherman-Morrison: the solution if the protein itself were not held to its labels.
             let mut release = Row::ZERO;
             for (lane, protein) in lanes() {
@@ -247,9 +257,8 @@ fn renormalised(mut composite: Sparse) -> Sparse {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Problem;
     use crate::methods::plus::term_profiles::TermProfiles;
-    use crate::testing::Example;
+    use crate::testing::{Example, assert_close};
 
     #[test]
     fn a_training_protein_is_described_as_if_it_had_no_labels() {
@@ -259,13 +268,11 @@ mod tests {
         assert!(known.trained[7] && !hidden.trained[7]);
         let profiles = TermProfiles::new(&hidden, &Sources::new(&hidden, &weights));
         let features = |problem: &Problem| {
-            let evidence = Sources::new(problem, &weights).gather(&[7]).unwrap();
+            let evidence =
+                Sources { tolerance: 1e-6, ..Sources::new(problem, &weights) }.gather(&[7]).unwrap();
             let all = (0..problem.terms.len()).flat_map(|term| evidence.describe(term, &profiles));
-            all.map(|feature| feature.0[0]).collect::<Vec<_>>()
+            all.map(|feature| f64::from(feature.0[0])).collect::<Vec<_>>()
         };
-        // The logarithms magnify the solver's tolerance near zero, so the mean gap is what is held.
-        let (known, hidden) = (features(&known), features(&hidden));
-        let gaps: f32 = known.iter().zip(&hidden).map(|(known, hidden)| (known - hidden).abs()).sum();
-        assert!(gaps < 2e-3 * known.len() as f32, "{gaps} over {} features", known.len());
+        assert_close(&features(&known), &features(&hidden), 0.01);
     }
 }
