@@ -20,15 +20,6 @@ pub(crate) struct Split {
 }
 
 impl Split {
-    /// `members` with the test proteins' rows emptied.
-    pub fn training_labels(&self, members: &Sparse) -> Sparse {
-        let rows = (0..members.rows()).map(|protein| match self.test.binary_search(&(protein as u32)) {
-            Ok(_) => &[],
-            Err(_) => row_indices(members, protein),
-        });
-        indicator_matrix(members.cols(), rows.map(|row| row.iter().copied()))
-    }
-
     /// The test proteins' rows of `members`.
     pub fn truth(&self, members: &Sparse) -> Sparse {
         let rows = self.test.iter().map(|&protein| row_indices(members, protein as usize).iter().copied());

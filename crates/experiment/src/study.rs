@@ -276,7 +276,7 @@ impl<'a> Study<'a> {
         let shared = OnceCell::new();
         for (task, slot) in batch.tasks.iter().zip(pieces).filter(|(_, slot)| slot.is_none()) {
             let (problem, truth) = shared.get_or_init(|| {
-                let training = split.training_labels(&labels.members);
+                let training = mnet_solver::without_rows(&labels.members, &split.test);
                 (Problem::new(batch.networks, &labels.terms, training), split.truth(&labels.members))
             });
             let piece = match self.test(problem, truth, split, &task.settings) {

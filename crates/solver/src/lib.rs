@@ -24,5 +24,5 @@ pub use networks::Networks;
 pub use problem::Problem;
 pub use scores::{Scores, Sink, Tile};
 pub use settings::{Description, Parameter, Settings, Weighting};
-pub use sparse::{indicator_matrix, row_indices};
+pub use sparse::{indicator_matrix, row_indices, without_rows};
 pub use weights::Weights;

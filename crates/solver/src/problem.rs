@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use mnet_graph::{Sparse, Term};
 
-use crate::sparse::{indicator_matrix, row_indices};
+use crate::sparse::{row_indices, without_rows};
 use crate::{Networks, Weighting};
 
 /// The networks, the terms and the training labels. Test labels have no way in.
@@ -36,17 +36,7 @@ impl<'a> Problem<'a> {
 
     /// The same problem without the labels of the `hidden` proteins.
     pub fn without(&self, hidden: &[u32]) -> Self {
-        let mut kept = self.trained.clone();
-        hidden.iter().for_each(|&protein| kept[protein as usize] = false);
-        let rows = kept
-            .iter()
-            .enumerate()
-            .map(|(protein, &kept)| if kept { row_indices(&self.labels, protein) } else { &[] });
-        Self::new(
-            self.networks,
-            self.terms,
-            indicator_matrix(self.terms.len(), rows.map(|row| row.iter().copied())),
-        )
+        Self::new(self.networks, self.terms, without_rows(&self.labels, hidden))
     }
 
     pub fn labels(&self) -> &Sparse {

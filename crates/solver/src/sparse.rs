@@ -32,6 +32,14 @@ pub fn indicator_matrix<R: IntoIterator<Item = u32>>(
     from_rows(columns, rows.into_iter().map(|row| row.into_iter().map(|column| (column as usize, 1.0))))
 }
 
+/// `matrix` with the `hidden` rows emptied.
+pub fn without_rows(matrix: &Sparse, hidden: &[u32]) -> Sparse {
+    let mut kept = vec![true; matrix.rows()];
+    hidden.iter().for_each(|&row| kept[row as usize] = false);
+    let rows = kept.iter().enumerate().map(|(row, &kept)| row_entries(matrix, row).filter(move |_| kept));
+    from_rows(matrix.cols(), rows)
+}
+
 /// A matrix from each row's columns, ascending, and values.
 pub(crate) fn from_rows<R: IntoIterator<Item = (usize, f32)>>(
     columns: usize,
