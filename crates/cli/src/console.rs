@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -15,6 +16,7 @@ pub struct Console {
     quiet: bool,
     started: Instant,
     stage: Mutex<Option<Stage>>,
+    closes: AtomicBool,
 }
 
 struct Stage {
@@ -31,7 +33,7 @@ impl Drop for Stage {
 
 impl Console {
     pub fn new(quiet: bool) -> Self {
-        Self { quiet, started: Instant::now(), stage: Mutex::new(None) }
+        Self { quiet, started: Instant::now(), stage: Mutex::new(None), closes: AtomicBool::new(true) }
     }
 
     /// Ends any stage, and tells the user something.
@@ -47,8 +49,16 @@ impl Console {
         say(format_args!("error: {error}"));
     }
 
+    /// For commands that a shell may run each time it starts.
+    pub fn omit_closing_line(&self) {
+        self.closes.store(false, Ordering::Relaxed);
+    }
+
     /// The closing line, with time and memory.
     pub fn close(&self) {
+        if !self.closes.load(Ordering::Relaxed) {
+            return;
+        }
         let memory =
             peak_memory().map_or(String::new(), |bytes| format!(", peak memory {} MB", bytes / 1_000_000));
         self.note(format_args!("Done in {:.2} s{memory}", self.started.elapsed().as_secs_f64()));

@@ -3,12 +3,13 @@
 mod args;
 mod commands;
 mod console;
+mod help;
 mod summary;
 
 use std::ffi::OsString;
 use std::io;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::commands::Command;
 use crate::console::Console;
@@ -31,15 +32,21 @@ struct Cli {
     quiet: bool,
 }
 
+/// Every command and flag: the one source of parsing, help, completions and the manual.
+fn definition() -> clap::Command {
+    help::grouped(Cli::command())
+}
+
 /// Runs the command line `arguments`, the program's name first, and gives the exit code.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let cli = match Cli::try_parse_from(arguments) {
-        Ok(cli) => cli,
-        Err(error) => {
-            let _ = error.print();
-            return if error.use_stderr() { WRONG_USAGE } else { 0 };
-        }
-    };
+    let cli =
+        match definition().try_get_matches_from(arguments).and_then(|found| Cli::from_arg_matches(&found)) {
+            Ok(cli) => cli,
+            Err(error) => {
+                let _ = error.print();
+                return if error.use_stderr() { WRONG_USAGE } else { 0 };
+            }
+        };
     let console = Console::new(cli.quiet);
     let outcome = rayon::ThreadPoolBuilder::new()
         .num_threads(cli.threads.map_or(0, usize::from))

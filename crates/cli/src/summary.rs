@@ -70,6 +70,15 @@ pub fn note_results(folder: &Path, study: &Study, console: &Console) {
     note_folder(folder, console);
 }
 
+/// Says how many labelled proteins of each aspect a folds file leaves out.
+pub fn note_untested<'a>(counts: impl Iterator<Item = (&'a str, usize)>, console: &Console) {
+    for (aspect, untested) in counts.filter(|&(_, untested)| untested > 0) {
+        console.note(format_args!(
+            "{aspect}: {untested} labelled proteins have no fold, and are only trained on"
+        ));
+    }
+}
+
 pub fn note_folder(folder: &Path, console: &Console) {
     console.note(format_args!("Results are in {}; start with report.html", folder.display()));
 }

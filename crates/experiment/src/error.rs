@@ -30,6 +30,10 @@ pub enum Error {
     TooManyFolds { path: PathBuf, folds: usize, limit: usize },
     #[error("{path} holds parts that do not fit together")]
     InconsistentModel { path: PathBuf },
+    #[error("{path} was planned by mnet {found}, and this is {}; plan again", env!("CARGO_PKG_VERSION"))]
+    PlanVersion { path: PathBuf, found: String },
+    #[error("nothing was merged:{}", crate::jobs::listed(.0))]
+    Unmerged(Vec<crate::Fault>),
 }
 
 impl From<mnet_solver::SettingError> for Error {

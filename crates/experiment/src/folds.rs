@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use mnet_graph::{Labels, Sparse};
+use mnet_graph::{Dataset, Labels, Sparse};
 use mnet_solver::{indicator_matrix, row_indices};
 use rand::seq::SliceRandom;
+use serde::{Deserialize, Serialize};
 
 use crate::config::MAX_FOLDS;
 use crate::{Error, FoldsConfig};
 
 /// One fold's test proteins. All other labelled proteins are trained on.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Split {
     pub repeat: u32,
     pub fold: u32,
@@ -47,7 +48,36 @@ pub(crate) fn deal(
     })
 }
 
-pub(crate) fn seeded(labels: &Labels, config: &FoldsConfig, seed: u64) -> Result<Vec<Split>, Error> {
+/// The folds of each aspect.
+pub(crate) fn of_aspects(
+    dataset: &Dataset,
+    config: &FoldsConfig,
+    seed: u64,
+) -> Result<Vec<Vec<Split>>, Error> {
+    config.check()?;
+    let aspects = dataset.aspects.iter();
+    match &config.file {
+        Some(path) => {
+            let fold_of = mnet_graph::read_folds(path, &dataset.proteins)?;
+            aspects.map(|labels| given(labels, &fold_of, path)).collect()
+        }
+        None => aspects.map(|labels| seeded(labels, config, seed)).collect(),
+    }
+}
+
+/// For each aspect, how many labelled proteins are in none of its `splits`.
+pub(crate) fn untested<'a>(
+    dataset: &'a Dataset,
+    splits: &[Vec<Split>],
+) -> impl Iterator<Item = (&'a str, usize)> {
+    dataset.aspects.iter().zip(splits).map(|(labels, splits)| {
+        let tested: usize =
+            splits.iter().filter(|split| split.repeat == 1).map(|split| split.test.len()).sum();
+        (labels.aspect.as_str(), labelled(&labels.members).len() - tested)
+    })
+}
+
+fn seeded(labels: &Labels, config: &FoldsConfig, seed: u64) -> Result<Vec<Split>, Error> {
     let proteins = labelled(&labels.members);
     if proteins.len() < config.count {
         let aspect = labels.aspect.clone();
@@ -57,7 +87,7 @@ pub(crate) fn seeded(labels: &Labels, config: &FoldsConfig, seed: u64) -> Result
 }
 
 /// The folds that the file at `path` gives. A protein without one is only ever trained on.
-pub(crate) fn given(labels: &Labels, fold_of: &[Option<u32>], path: &Path) -> Result<Vec<Split>, Error> {
+fn given(labels: &Labels, fold_of: &[Option<u32>], path: &Path) -> Result<Vec<Split>, Error> {
     let mut tests: BTreeMap<u32, Vec<u32>> = BTreeMap::new();
     for protein in labelled(&labels.members) {
         if let Some(fold) = fold_of[protein as usize] {

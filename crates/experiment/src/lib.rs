@@ -19,6 +19,7 @@ mod error;
 mod explain;
 mod fit;
 mod folds;
+mod jobs;
 mod metrics;
 mod model;
 mod output;
@@ -38,6 +39,7 @@ pub use assessment::{
 pub use config::{Config, FoldsConfig, ModelConfig};
 pub use error::Error;
 pub use explain::Explanation;
+pub use jobs::{Fault, JobPlan, Merged};
 pub use metrics::{CurvePoint, Measures, Metric, Tenth};
 pub use model::{AspectModel, Model};
 pub use output::{Cell, ResultsFolder, ScoresTable, Submission, peak_memory, write_predictions};

@@ -64,18 +64,9 @@ impl Model {
 
     /// The checksum vouches for the bytes, but not for the program that wrote them.
     fn is_consistent(&self) -> bool {
-        let Dataset { proteins, networks, aspects } = &self.dataset;
-        let count = proteins.ids.len();
         let mut weights = self.aspects.iter().filter_map(|aspect| aspect.fitted.weights());
-        proteins.symbols.len() == count
-            && !networks.is_empty()
-            && aspects.len() == self.aspects.len()
-            && networks
-                .iter()
-                .all(|network| network.edges.is_csr() && network.edges.shape() == (count, count))
-            && aspects.iter().all(|labels| {
-                labels.members.is_csr() && labels.members.shape() == (count, labels.terms.len())
-            })
-            && weights.all(|weights| weights.values.len() == networks.len())
+        self.dataset.is_consistent()
+            && self.dataset.aspects.len() == self.aspects.len()
+            && weights.all(|weights| weights.values.len() == self.dataset.networks.len())
     }
 }

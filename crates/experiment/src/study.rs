@@ -55,7 +55,7 @@ pub struct Timing {
 
 pub(crate) type Outcome = Result<Run, Unsolved>;
 /// One fold of one run, or why the solver failed on it.
-type Piece = Result<FoldResult, String>;
+pub(crate) type Piece = Result<FoldResult, String>;
 
 /// Tasks on the same networks and aspect, which share the work that no setting changes.
 #[derive(Clone, Copy)]
@@ -69,6 +69,24 @@ struct Batch<'b> {
 impl Task {
     pub fn new(settings: Settings, variant: impl Into<String>) -> Self {
         Self { settings, scope: Scope::All, variant: variant.into() }
+    }
+
+    /// One task for each of `settings`.
+    pub fn each(settings: &[Settings]) -> Vec<Self> {
+        settings.iter().map(|settings| Self::new(settings.clone(), "")).collect()
+    }
+
+    /// A mean over the folds that happened to converge would be no result either.
+    pub fn outcome(&self, dataset: &Dataset, aspect: usize, folds: Vec<Piece>) -> Outcome {
+        let (Task { settings, scope, variant }, labels) = (self.clone(), &dataset.aspects[aspect]);
+        let aspect = labels.aspect.clone();
+        match folds.into_iter().collect() {
+            Ok(folds) => {
+                let networks = scope.pick(&dataset.networks).iter().map(|it| it.name.clone()).collect();
+                Ok(Run { aspect, settings, variant, networks, term_sizes: term_sizes(labels), folds })
+            }
+            Err(reason) => Err(Unsolved { aspect, name: run_name(&settings, &variant), reason }),
+        }
     }
 }
 
@@ -91,16 +109,7 @@ impl<'a> Study<'a> {
         seed: u64,
         progress: &'a dyn Progress,
     ) -> Result<Self, Error> {
-        config.check()?;
-        let aspects = dataset.aspects.iter();
-        let splits: Result<_, Error> = match &config.file {
-            Some(path) => {
-                let fold_of = mnet_graph::read_folds(path, &dataset.proteins)?;
-                aspects.map(|labels| folds::given(labels, &fold_of, path)).collect()
-            }
-            None => aspects.map(|labels| folds::seeded(labels, config, seed)).collect(),
-        };
-        Ok(Self::with_splits(dataset, splits?, config.top_k, progress))
+        Ok(Self::with_splits(dataset, folds::of_aspects(dataset, config, seed)?, config.top_k, progress))
     }
 
     pub(crate) fn with_splits(
@@ -129,11 +138,7 @@ impl<'a> Study<'a> {
 
     /// For each aspect, how many labelled proteins the folds file leaves out, which are never tested.
     pub fn untested(&self) -> impl Iterator<Item = (&str, usize)> {
-        self.dataset.aspects.iter().zip(&self.splits).map(|(labels, splits)| {
-            let tested: usize =
-                splits.iter().filter(|split| split.repeat == 1).map(|split| split.test.len()).sum();
-            (labels.aspect.as_str(), folds::labelled(&labels.members).len() - tested)
-        })
+        folds::untested(self.dataset, &self.splits)
     }
 
     /// One run for each aspect and each of `settings`, in that order.
@@ -142,8 +147,7 @@ impl<'a> Study<'a> {
         settings: &[Settings],
         scores: Option<&mut ScoresTable>,
     ) -> Result<Vec<Run>, Error> {
-        let tasks: Vec<Task> = settings.iter().map(|settings| Task::new(settings.clone(), "")).collect();
-        self.run_all(&tasks, scores)
+        self.run_all(&Task::each(settings), scores)
     }
 
     /// Runs `tasks` on all the networks, aspect by aspect. Fails if one of them has no result.
@@ -160,10 +164,20 @@ impl<'a> Study<'a> {
             self.progress.begin(&format!("cross-validating {}", labels.aspect), steps as u64);
             let batch = Batch { tasks, networks: &self.networks, aspect, pieces };
             for (task, folds) in tasks.iter().zip(self.test_folds(batch, scores.as_deref_mut())?) {
-                runs.push(self.outcome(task, aspect, folds)?);
+                runs.push(task.outcome(self.dataset, aspect, folds)?);
             }
         }
         Ok(runs)
+    }
+
+    /// One fold of one task on all the networks, as [`run_all`](Self::run_all) works it out.
+    pub(crate) fn piece(&self, task: &Task, aspect: usize, split: &Split) -> Result<Piece, Error> {
+        let batch =
+            Batch { tasks: std::slice::from_ref(task), networks: &self.networks, aspect, pieces: None };
+        let mut slot = [None];
+        self.fill_fold(batch, split, &mut slot, None)?;
+        let [piece] = slot;
+        Ok(piece.expect("every empty slot is filled"))
     }
 
     /// For each aspect, the outcome of each of `tasks`.
@@ -176,8 +190,9 @@ impl<'a> Study<'a> {
             for (aspect, outcomes) in outcomes.iter_mut().enumerate() {
                 let folds =
                     self.test_folds(Batch { tasks, networks, aspect, pieces: self.pieces.as_ref() }, None)?;
-                outcomes
-                    .extend(tasks.iter().zip(folds).map(|(task, folds)| self.outcome(task, aspect, folds)));
+                outcomes.extend(
+                    tasks.iter().zip(folds).map(|(task, folds)| task.outcome(self.dataset, aspect, folds)),
+                );
             }
         }
         Ok(outcomes)
@@ -193,7 +208,8 @@ impl<'a> Study<'a> {
     /// A time is only ever that of a run that shared and reused nothing. It is a piece of its own.
     fn time_one(&self, task: &Task, aspect: usize) -> Result<Result<Timing, Unsolved>, Error> {
         let (splits, threads) = (&self.splits[aspect], rayon::current_num_threads());
-        let keys = self.pieces.iter().flat_map(|pieces| splits.iter().map(|it| pieces.key(task, aspect, it)));
+        let keys =
+            self.pieces.iter().flat_map(|pieces| splits.iter().map(|it| pieces.keys.of(task, aspect, it)));
         let fold_keys = keys.collect::<Result<Vec<Key>, _>>()?;
         let key = Key::of(&(&fold_keys, threads, mnet_solver::instruction_set()))?;
 
@@ -213,7 +229,7 @@ impl<'a> Study<'a> {
             }
             timed
         };
-        Ok(self.outcome(task, aspect, folds).map(|run| Timing { run, seconds, threads }))
+        Ok(task.outcome(self.dataset, aspect, folds).map(|run| Timing { run, seconds, threads }))
     }
 
     fn begin(&self, stage: &str, tasks: &[Task]) {
@@ -233,7 +249,7 @@ impl<'a> Study<'a> {
         let splits = &self.splits[batch.aspect];
         let stored = |split| {
             let load = |task| match batch.pieces {
-                Some(pieces) => Ok(pieces.load(&pieces.key(task, batch.aspect, split)?)),
+                Some(pieces) => Ok(pieces.load(&pieces.keys.of(task, batch.aspect, split)?)),
                 None => Ok(None),
             };
             batch.tasks.iter().map(load).collect::<Result<Vec<Option<Piece>>, Error>>()
@@ -292,7 +308,7 @@ impl<'a> Study<'a> {
                 Err(other) => return Err(other),
             };
             if let Some(pieces) = batch.pieces {
-                pieces.save(&pieces.key(task, batch.aspect, split)?, &piece)?;
+                pieces.save(&pieces.keys.of(task, batch.aspect, split)?, &piece)?;
             }
             *slot = Some(piece);
             self.progress.advance(1);
@@ -322,19 +338,6 @@ impl<'a> Study<'a> {
             weights: fitted.weights().cloned(),
         };
         Ok((result, scores))
-    }
-
-    /// A mean over the folds that happened to converge would be no result either.
-    fn outcome(&self, task: &Task, aspect: usize, folds: Vec<Piece>) -> Outcome {
-        let (Task { settings, scope, variant }, labels) = (task.clone(), &self.dataset.aspects[aspect]);
-        let aspect = labels.aspect.clone();
-        match folds.into_iter().collect() {
-            Ok(folds) => {
-                let networks = scope.pick(&self.dataset.networks).iter().map(|it| it.name.clone()).collect();
-                Ok(Run { aspect, settings, variant, networks, term_sizes: term_sizes(labels), folds })
-            }
-            Err(reason) => Err(Unsolved { aspect, name: run_name(&settings, &variant), reason }),
-        }
     }
 }
 

@@ -9,7 +9,7 @@ use crate::{Error, ModelConfig, Run, Study};
 #[derive(Clone, Debug)]
 pub struct SweepPlan {
     pub(crate) parameter: &'static str,
-    values: Vec<f64>,
+    pub(crate) values: Vec<f64>,
     pub(crate) tasks: Vec<Task>,
 }
 
@@ -17,6 +17,8 @@ pub struct SweepPlan {
 #[derive(Clone, Debug)]
 pub struct Sweep {
     pub parameter: &'static str,
+    /// Ascending and distinct.
+    pub values: Vec<f64>,
     /// By aspect, then by method, then by ascending value.
     pub runs: Vec<Run>,
 }
@@ -54,9 +56,9 @@ impl SweepPlan {
         })
     }
 
-    /// Ascending and distinct.
-    pub fn values(&self) -> &[f64] {
-        &self.values
+    /// The sweep whose `runs` are those of this plan's tasks.
+    pub(crate) fn with_runs(&self, runs: Vec<Run>) -> Sweep {
+        Sweep { parameter: self.parameter, values: self.values.clone(), runs }
     }
 
     pub(crate) fn over(methods: &[Settings], name: &str, values: &[f64]) -> Result<Self, Error> {
@@ -84,6 +86,6 @@ impl SweepPlan {
 impl Study<'_> {
     /// Each run is the one that [`evaluate`](Self::evaluate) would give at its value.
     pub fn sweep(&self, plan: &SweepPlan) -> Result<Sweep, Error> {
-        Ok(Sweep { parameter: plan.parameter, runs: self.run_all(&plan.tasks, None)? })
+        Ok(plan.with_runs(self.run_all(&plan.tasks, None)?))
     }
 }

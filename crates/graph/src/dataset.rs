@@ -17,6 +17,18 @@ pub struct Dataset {
     pub aspects: Vec<Labels>,
 }
 
+impl Dataset {
+    /// Whether the parts have shapes that fit each other, which a stored data set need not.
+    pub fn is_consistent(&self) -> bool {
+        let count = self.proteins.ids.len();
+        let has_shape = |matrix: &Sparse, columns| matrix.is_csr() && matrix.shape() == (count, columns);
+        self.proteins.symbols.len() == count
+            && !self.networks.is_empty()
+            && self.networks.iter().all(|network| has_shape(&network.edges, count))
+            && self.aspects.iter().all(|labels| has_shape(&labels.members, labels.terms.len()))
+    }
+}
+
 /// An undirected network without self-loops.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Network {

@@ -1,14 +1,15 @@
 //! What was read, what was dropped and why.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::path::PathBuf;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::error::a_few;
 
 /// An account of one load. It displays in the short form; [`Inspection`](crate::Inspection) has the long one.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Summary {
     /// Every file that was read.
     pub files: Vec<PathBuf>,
@@ -22,10 +23,10 @@ pub struct Summary {
     pub notes: Vec<String>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct FileSummary {
     pub path: PathBuf,
-    pub format: &'static str,
+    pub format: Cow<'static, str>,
     /// Rows of data, or an ontology's terms.
     pub rows: u64,
     /// The last line that was taken for a title or a header, or 0.
@@ -37,14 +38,14 @@ pub struct FileSummary {
 }
 
 /// How often something happened in a file.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Count {
-    pub reason: &'static str,
+    pub reason: Cow<'static, str>,
     pub count: u64,
     pub examples: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct NetworkSummary {
     pub name: String,
     pub proteins: usize,
@@ -53,7 +54,7 @@ pub struct NetworkSummary {
     pub labelled: usize,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct AspectSummary {
     pub aspect: String,
     pub terms: usize,
@@ -80,7 +81,7 @@ impl FileSummary {
     /// The dropped counts in one line.
     pub(crate) fn losses(&self) -> String {
         let parts = self.dropped.iter().map(|count| {
-            Count { examples: count.examples.iter().take(1).cloned().collect(), ..*count }.to_string()
+            Count { examples: count.examples.iter().take(1).cloned().collect(), ..count.clone() }.to_string()
         });
         parts.collect::<Vec<_>>().join("; ")
     }
@@ -91,7 +92,7 @@ fn tally(counts: &mut Vec<Count>, reason: &'static str, count: u64, example: &st
         return;
     }
     let index = counts.iter().position(|known| known.reason == reason).unwrap_or_else(|| {
-        counts.push(Count { reason, count: 0, examples: Vec::new() });
+        counts.push(Count { reason: reason.into(), count: 0, examples: Vec::new() });
         counts.len() - 1
     });
     let entry = &mut counts[index];

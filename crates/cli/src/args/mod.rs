@@ -3,10 +3,12 @@
 mod folds;
 mod inputs;
 mod model;
+mod study;
 
-pub use folds::FoldsArgs;
+use folds::FoldsArgs;
 pub use inputs::InputArgs;
 pub use model::ModelArgs;
+pub use study::StudyArgs;
 
 /// A flag that was given wins over the config.
 fn replace<T>(setting: &mut T, flag: Option<T>) {

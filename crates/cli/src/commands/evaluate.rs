@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
-use mnet_experiment::{ResultsFolder, ScoresTable};
-use mnet_graph::Purpose;
+use mnet_experiment::{Config, Error, ResultsFolder, Run, ScoresTable};
+use mnet_graph::{Purpose, Summary};
 use mnet_report::Report;
 
-use crate::args::{FoldsArgs, InputArgs, ModelArgs};
+use crate::args::StudyArgs;
 use crate::console::Console;
 use crate::summary::{note_results, print_runs};
 
@@ -21,18 +21,12 @@ pub struct Evaluate {
     #[arg(long)]
     save_scores: bool,
     #[command(flatten)]
-    inputs: InputArgs,
-    #[command(flatten)]
-    model: ModelArgs,
-    #[command(flatten)]
-    folds: FoldsArgs,
+    study: StudyArgs,
 }
 
 impl Evaluate {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
-        let mut config = self.inputs.resolve()?;
-        self.model.apply(&mut config.model);
-        self.folds.apply(&mut config.folds)?;
+        let config = self.study.resolve()?;
         let settings = config.model.settings()?;
         let mut folder = ResultsFolder::new(&self.out)?;
 
@@ -44,8 +38,7 @@ impl Evaluate {
         if let Some(scores) = scores {
             scores.finish(&mut folder);
         }
-        folder.add_runs(&runs)?;
-        Report::of_runs("evaluate", &config, &summary, &runs).write(&mut folder)?;
+        add_results(&mut folder, &config, &summary, &runs)?;
         folder.record_reuse(&study);
         folder.commit("evaluate", &config, &summary)?;
         study.discard_pieces();
@@ -53,4 +46,15 @@ impl Evaluate {
         note_results(&self.out, &study, console);
         Ok(())
     }
+}
+
+/// Adds the tables and the report of the `runs` to the `folder`.
+pub fn add_results(
+    folder: &mut ResultsFolder,
+    config: &Config,
+    loaded: &Summary,
+    runs: &[Run],
+) -> Result<(), Error> {
+    folder.add_runs(runs)?;
+    Report::of_runs("evaluate", config, loaded, runs).write(folder)
 }

@@ -8,7 +8,7 @@ use mnet_store::{DownloadEvent, Downloader};
 
 use crate::console::Console;
 
-/// Download a species' STRING network, GO annotations and ontology, with a config that is ready to run
+/// Download a species' STRING network, GO annotations and ontology, with a ready config
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  mnet fetch yeast --out data/yeast\n  mnet evaluate data/yeast/mnet.toml --out results/"

@@ -1,11 +1,14 @@
 //! One file for each command.
 
 mod answer;
+mod completions;
 mod demo;
 mod evaluate;
 mod explain;
 mod fetch;
 mod inspect;
+mod jobs;
+mod man;
 mod predict;
 mod query;
 mod reproduce;
@@ -20,6 +23,7 @@ use mnet_experiment::{Config, Error, Progress, Study};
 use mnet_graph::{Dataset, Inputs, Purpose, Summary};
 
 use crate::console::Console;
+use crate::summary::note_untested;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -35,6 +39,10 @@ pub enum Command {
     Reproduce(reproduce::Reproduce),
     Inspect(inspect::Inspect),
     Fetch(fetch::Fetch),
+    #[command(subcommand)]
+    Jobs(jobs::Jobs),
+    Completions(completions::Completions),
+    Man(man::Man),
 }
 
 impl Command {
@@ -52,6 +60,9 @@ impl Command {
             Self::Reproduce(command) => command.run(console),
             Self::Inspect(command) => command.run(console),
             Self::Fetch(command) => command.run(console),
+            Self::Jobs(command) => command.run(console),
+            Self::Completions(command) => command.run(console),
+            Self::Man(command) => command.run(console),
         }
     }
 }
@@ -67,11 +78,7 @@ fn load(inputs: &Inputs, purpose: Purpose, console: &Console) -> anyhow::Result<
 /// Sets up cross-validation and says who is left out of it.
 fn study<'a>(dataset: &'a Dataset, config: &Config, console: &'a Console) -> anyhow::Result<Study<'a>> {
     let study = Study::new(dataset, &config.folds, config.model.seed, console)?;
-    for (aspect, untested) in study.untested().filter(|&(_, untested)| untested > 0) {
-        console.note(format_args!(
-            "{aspect}: {untested} labelled proteins have no fold, and are only trained on"
-        ));
-    }
+    note_untested(study.untested(), console);
     Ok(study)
 }
 

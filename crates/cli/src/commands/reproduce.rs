@@ -5,7 +5,7 @@ use mnet_experiment::{PAPER_METHODS, Part, ReproductionPlan, ResultsFolder};
 use mnet_graph::Purpose;
 use mnet_report::Report;
 
-use crate::args::{FoldsArgs, InputArgs, ModelArgs};
+use crate::args::StudyArgs;
 use crate::console::Console;
 use crate::summary::{note_results, print_report};
 
@@ -28,20 +28,16 @@ pub struct Reproduce {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     #[command(flatten)]
-    inputs: InputArgs,
-    #[command(flatten)]
-    model: ModelArgs,
-    #[command(flatten)]
-    folds: FoldsArgs,
+    study: StudyArgs,
 }
 
 impl Reproduce {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
-        let mut config = self.inputs.resolve()?;
-        // A config's methods are those to evaluate or train, and would leave nothing to compare.
-        config.model.methods = PAPER_METHODS.map(String::from).into();
-        self.model.apply(&mut config.model);
-        self.folds.apply(&mut config.folds)?;
+        let config = self.study.resolve_with(|model| {
+            // A config's methods are those to evaluate or train, and would leave nothing to compare.
+            model.methods = PAPER_METHODS.map(String::from).into();
+            Ok(())
+        })?;
         let asked = |part: &Part| self.parts.iter().any(|name| name == ALL || name == part.name());
         let parts: Vec<Part> = Part::ALL.into_iter().filter(asked).collect();
         let plan = ReproductionPlan::new(&parts, &config.model)?;

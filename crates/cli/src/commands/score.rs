@@ -45,7 +45,7 @@ pub struct Score {
     /// Leave terms without a parent out of the unweighted metrics
     #[arg(long)]
     no_roots: bool,
-    /// Pass over a protein's further rows in an aspect once it has more terms than this
+    /// Pass over a protein's further rows in an aspect once it has more terms than this [default: no limit]
     #[arg(long, value_name = "N")]
     max_terms: Option<usize>,
 }

@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
-use mnet_experiment::{ResultsFolder, SweepPlan};
-use mnet_graph::Purpose;
+use mnet_experiment::{Config, Error, ResultsFolder, SweepPlan};
+use mnet_graph::{Purpose, Summary};
 use mnet_report::Report;
 
-use crate::args::{FoldsArgs, InputArgs, ModelArgs};
+use crate::args::StudyArgs;
 use crate::console::Console;
 use crate::summary::{note_results, print_report};
 
@@ -25,19 +25,12 @@ pub struct Sweep {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     #[command(flatten)]
-    inputs: InputArgs,
-    #[command(flatten)]
-    model: ModelArgs,
-    #[command(flatten)]
-    folds: FoldsArgs,
+    study: StudyArgs,
 }
 
 impl Sweep {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
-        let mut config = self.inputs.resolve()?;
-        SweepPlan::narrow(&mut config.model, &self.param)?;
-        self.model.apply(&mut config.model);
-        self.folds.apply(&mut config.folds)?;
+        let config = self.study.resolve_with(|model| SweepPlan::narrow(model, &self.param))?;
         let plan = SweepPlan::new(&config.model, &self.param, &self.values)?;
         let mut folder = ResultsFolder::new(&self.out)?;
 
@@ -45,15 +38,26 @@ impl Sweep {
         let study = super::study(&dataset, &config, console)?.resumable(&folder)?;
         let sweep = study.sweep(&plan)?;
 
-        let report = Report::of_sweep(&config, &summary, &sweep);
-        report.write(&mut folder)?;
-        folder.add_sweep(&sweep)?;
-        folder.record("parameter", sweep.parameter);
-        folder.record("values", plan.values());
+        let report = add_results(&mut folder, &config, &summary, &sweep)?;
         folder.record_reuse(&study);
         folder.commit("sweep", &config, &summary)?;
         print_report(&report, &sweep.runs, console)?;
         note_results(&self.out, &study, console);
         Ok(())
     }
+}
+
+/// Adds the tables and the report of the `sweep` to the `folder`.
+pub fn add_results(
+    folder: &mut ResultsFolder,
+    config: &Config,
+    loaded: &Summary,
+    sweep: &mnet_experiment::Sweep,
+) -> Result<Report, Error> {
+    let report = Report::of_sweep(config, loaded, sweep);
+    report.write(folder)?;
+    folder.add_sweep(sweep)?;
+    folder.record("parameter", sweep.parameter);
+    folder.record("values", &sweep.values[..]);
+    Ok(report)
 }

@@ -10,7 +10,7 @@ use crate::args::{InputArgs, ModelArgs};
 use crate::console::Console;
 use crate::summary::{note_folder, print_runs};
 
-/// Train on one release of the annotations, and test on proteins that first gain experimental labels in a later one
+/// Train on one annotation release, and test on proteins first labelled in a later one
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  mnet temporal --network networks/ --annotations 2014.gaf --ontology 2014.obo \\\n    --later-annotations 2019.gaf --later-ontology 2019.obo --out forecast"

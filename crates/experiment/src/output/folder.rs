@@ -71,12 +71,7 @@ impl ResultsFolder {
         seed: Option<u64>,
         files: &[&PathBuf],
     ) -> Result<(), Error> {
-        let describe = |path: &&PathBuf| {
-            // A pipe has been read already, and has no bytes left to hash.
-            let hash = path.is_file().then(|| mnet_store::hash_file(path)).transpose()?;
-            Ok(json!({ "path": path.to_string_lossy(), "sha256": hash }))
-        };
-        let inputs: Vec<Value> = files.par_iter().map(describe).collect::<Result<_, Error>>()?;
+        let inputs = describe_inputs(files)?;
         let outputs: Vec<String> = self.drafts.iter().map(|(name, _)| name.clone()).collect();
         // With `--out .`, a network called `weights.tsv` would be lost.
         let read: Vec<PathBuf> = files.iter().filter_map(|input| input.canonicalize().ok()).collect();
@@ -145,6 +140,16 @@ impl ResultsFolder {
             |name: &String| Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
         record.into_iter().flat_map(|record| record.outputs).filter(inside).collect()
     }
+}
+
+/// Each file's path and hash, as `run.json` gives them.
+pub(crate) fn describe_inputs(files: &[&PathBuf]) -> Result<Vec<Value>, Error> {
+    let describe = |path: &&PathBuf| {
+        // A pipe has been read already, and has no bytes left to hash.
+        let hash = path.is_file().then(|| mnet_store::hash_file(path)).transpose()?;
+        Ok(json!({ "path": path.to_string_lossy(), "sha256": hash }))
+    };
+    files.par_iter().map(describe).collect()
 }
 
 /// The most memory that this process has held, in bytes, where the system tells (Linux).

@@ -10,6 +10,7 @@ mod submission;
 mod tables;
 
 pub use cell::Cell;
+pub(crate) use folder::describe_inputs;
 pub use folder::{ResultsFolder, peak_memory};
 pub use predictions::write_predictions;
 pub use scores::ScoresTable;

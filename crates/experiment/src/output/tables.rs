@@ -18,7 +18,7 @@ impl ResultsFolder {
     }
 
     /// The same with one more column, named after the parameter.
-    pub fn add_sweep(&mut self, Sweep { parameter, runs }: &Sweep) -> Result<(), Error> {
+    pub fn add_sweep(&mut self, Sweep { parameter, runs, .. }: &Sweep) -> Result<(), Error> {
         let cell = |run: &Run| format!("\t{}", run.settings.value(parameter).unwrap_or(f64::NAN));
         self.add_folds(&format!("\t{parameter}"), runs.iter().map(|run| (run, cell(run))).collect())
     }

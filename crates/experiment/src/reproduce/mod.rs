@@ -70,8 +70,7 @@ impl Study<'_> {
     /// The parts of a [`resumable`](Self::resumable) study share the runs that they have in common.
     pub fn reproduce(&self, plan: &ReproductionPlan) -> Result<Reproduction, Error> {
         let (mnet, asked) = (&plan.methods[0], |part| plan.parts.contains(&part));
-        let methods: Vec<Task> =
-            plan.methods.iter().map(|settings| Task::new(settings.clone(), "")).collect();
+        let methods = Task::each(&plan.methods);
         let mut found = Reproduction::default();
 
         // First, because the other parts can use its runs, and it cannot use theirs.
@@ -97,11 +96,10 @@ impl Study<'_> {
         }
         for settings in plan.methods.iter().filter(|_| asked(Part::Sensitivity)) {
             for parameter in settings.method().parameters {
-                let SweepPlan { parameter, tasks, .. } =
-                    SweepPlan::over(std::slice::from_ref(settings), parameter.name, &[])?;
+                let sweep = SweepPlan::over(std::slice::from_ref(settings), parameter.name, &[])?;
                 let stage = format!("{} of {}", Part::Sensitivity.name(), settings.method().name);
-                let runs = found.all_solved(self.attempt(&stage, &tasks)?);
-                found.sensitivity.push(Sweep { parameter, runs });
+                let runs = found.all_solved(self.attempt(&stage, &sweep.tasks)?);
+                found.sensitivity.push(sweep.with_runs(runs));
             }
         }
         match found.unsolved.first() {

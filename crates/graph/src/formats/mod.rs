@@ -124,7 +124,7 @@ pub fn read(lines: Lines, request: &Request) -> Result<Contents, Error> {
     let mut contents = Contents::new(table.path(), request);
     (format.read)(&mut table, request, &mut contents)?;
     contents.is_recognised = fit == Fit::Certain;
-    contents.summary.format = format.description;
+    contents.summary.format = format.description.into();
     contents.summary.header_end = table.preamble_end();
     contents.summary.rows = contents.summary.rows.max(table.rows_read());
     Ok(contents)

@@ -159,7 +159,7 @@ impl Files {
                     ids.join(" -> ")
                 ));
             }
-            let (format, rows) = ("an ontology in OBO format", ontology.terms().len() as u64);
+            let (format, rows) = ("an ontology in OBO format".into(), ontology.terms().len() as u64);
             summary.read.push(FileSummary { path, format, rows, ..FileSummary::default() });
         }
         summary.notes.dedup();

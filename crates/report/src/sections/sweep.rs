@@ -30,7 +30,7 @@ pub(crate) fn sections(sweep: &Sweep) -> Vec<Section> {
 }
 
 pub(super) fn sensitivity(sweeps: &[Sweep]) -> Section {
-    let rows = sweeps.iter().flat_map(|Sweep { parameter, runs }| {
+    let rows = sweeps.iter().flat_map(|Sweep { parameter, runs, .. }| {
         let setting = |run| [Field::new("parameter", *parameter), Field::new("value", value(run, parameter))];
         runs.iter().map(move |run| row(run, setting(run)))
     });

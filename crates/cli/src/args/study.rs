@@ -1,0 +1,33 @@
+use mnet_experiment::{Config, Error, ModelConfig};
+
+use super::{FoldsArgs, InputArgs, ModelArgs};
+
+/// The flags of every command that cross-validates.
+#[derive(clap::Args)]
+pub struct StudyArgs {
+    #[command(flatten)]
+    inputs: InputArgs,
+    #[command(flatten)]
+    model: ModelArgs,
+    #[command(flatten)]
+    folds: FoldsArgs,
+}
+
+impl StudyArgs {
+    /// The defaults, then the config, then these flags.
+    pub fn resolve(self) -> Result<Config, Error> {
+        self.resolve_with(|_| Ok(()))
+    }
+
+    /// The same for a command that must `adapt` the config's model before the flags override it.
+    pub fn resolve_with(
+        self,
+        adapt: impl FnOnce(&mut ModelConfig) -> Result<(), Error>,
+    ) -> Result<Config, Error> {
+        let mut config = self.inputs.resolve()?;
+        adapt(&mut config.model)?;
+        self.model.apply(&mut config.model);
+        self.folds.apply(&mut config.folds)?;
+        Ok(config)
+    }
+}
