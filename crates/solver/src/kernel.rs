@@ -116,6 +116,7 @@ pub(crate) fn vectorised<T>(work: impl FnOnce() -> T) -> T {
 /// # Panics
 /// If `panel` does not have a row for each column of `matrix`.
 pub fn multiply(matrix: &Sparse, panel: &[Row], visit: impl FnMut(usize, Row)) {
+    mnet_interrupt::checkpoint();
     Arch::new().dispatch(Multiply { matrix, panel, visit });
 }
 
@@ -125,6 +126,7 @@ pub(crate) fn sweep<const N: usize>(
     panels: &mut [[Row; N]],
     update: impl FnMut(usize, [Row; N], &mut [[Row; N]]),
 ) {
+    mnet_interrupt::checkpoint();
     Arch::new().dispatch(Sweep { matrix, panels, update });
 }
 
@@ -135,6 +137,7 @@ pub(crate) fn multiply_each(
     panel: &[Row],
     visit: impl FnMut(usize, &[usize], &[Row]),
 ) {
+    mnet_interrupt::checkpoint();
     Arch::new().dispatch(MultiplyEach { matrices, rows, panel, visit });
 }
 

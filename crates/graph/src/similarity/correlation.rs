@@ -32,6 +32,7 @@ pub fn correlated_pairs(profiles: &[f32], samples: usize, wanted: usize) -> Vec<
     let tiles: Vec<(usize, usize)> =
         (0..blocks.len()).flat_map(|a| (a..blocks.len()).map(move |b| (a, b))).collect();
     tiles.into_par_iter().for_each_init(Vec::new, |tile, (a, b)| {
+        mnet_interrupt::checkpoint();
         let width = multiply(blocks[a], blocks[b], samples, tile);
         if a == b {
             tile.iter_mut().step_by(width + 1).for_each(|own| *own = 0.0);

@@ -29,6 +29,7 @@ pub fn similar_pairs(pairs: &[(u32, u32)], genes: usize, features: usize, wanted
                 products[other as usize] += weight;
             }
         }
+        mnet_interrupt::checkpoint();
         let mut nearest = Nearest::new(wanted);
         for other in touched.drain(..) {
             let product = std::mem::take(&mut products[other as usize]);

@@ -32,6 +32,7 @@ pub(super) fn train(examples: &Examples, schedule: Schedule, random: &mut Genera
     let (mut order, mut used): (Vec<usize>, _) = ((0..examples.count()).collect(), examples.count());
     let mut inputs = Array2::zeros((batch, width));
     for step in 0..schedule.steps {
+        mnet_interrupt::checkpoint();
         if used + batch > order.len() {
             order.shuffle(random);
             used = 0;

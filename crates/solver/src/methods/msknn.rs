@@ -44,6 +44,7 @@ impl Method for Msknn {
     fn score(&self, problem: &Problem, proteins: &[u32], sink: Sink) -> Result<(), Error> {
         let (terms, networks) = (problem.terms.len(), problem.networks.count() as f32);
         proteins.par_iter().enumerate().for_each(|(place, &protein)| {
+            mnet_interrupt::checkpoint();
             let mut votes = vec![0.0; terms];
             for matrix in problem.networks.matrices() {
                 let mut nearest = Best::new(self.neighbours);

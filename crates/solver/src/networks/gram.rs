@@ -13,6 +13,7 @@ impl Networks {
         let mut latest: Vec<Option<u32>> = vec![None; self.proteins()];
         let mut entries: Vec<(u32, f32, Option<u32>)> = Vec::new();
         for protein in (0..self.proteins()).filter(|&protein| chosen[protein]) {
+            mnet_interrupt::checkpoint();
             for (m, matrix) in self.matrices.iter().enumerate() {
                 let mut products = half.column_mut(m);
                 let below = row_entries(matrix, protein).take_while(|&(other, _)| other < protein);

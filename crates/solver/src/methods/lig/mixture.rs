@@ -28,6 +28,7 @@ pub(super) fn memberships(points: &[Row], count: usize, random: &mut Generator) 
     let mut clusters = spread_out(points, count, random);
     let mut previous = f64::NEG_INFINITY;
     for _ in 0..MAX_ROUNDS {
+        mnet_interrupt::checkpoint();
         let likelihood = assign(points, &clusters, &mut memberships);
         if likelihood - std::mem::replace(&mut previous, likelihood) < SETTLED {
             break;

@@ -45,6 +45,7 @@ fn coherences(problem: &Problem, matrix: &Sparse) -> Vec<f32> {
     let degrees: Vec<f32> = (0..trained.len()).map(|protein| towards(&trained, protein)).collect();
     let mut marks = vec![0.0; trained.len()];
     let coherence = |term| {
+        mnet_interrupt::checkpoint();
         let members = || row_indices(&problem.members, term).iter().map(|&protein| protein as usize);
         members().for_each(|protein| marks[protein] = 1.0);
         let within: f32 = members().map(|protein| towards(&marks, protein)).sum();
