@@ -72,11 +72,7 @@ pub fn note_results(folder: &Path, study: &Study, console: &Console) {
 
 /// Says how many labelled proteins of each aspect a folds file leaves out.
 pub fn note_untested<'a>(counts: impl Iterator<Item = (&'a str, usize)>, console: &Console) {
-    for (aspect, untested) in counts.filter(|&(_, untested)| untested > 0) {
-        console.note(format_args!(
-            "{aspect}: {untested} labelled proteins have no fold, and are only trained on"
-        ));
-    }
+    mnet_experiment::untested_notes(counts).for_each(|note| console.note(note));
 }
 
 pub fn note_folder(folder: &Path, console: &Console) {
@@ -93,14 +89,9 @@ pub fn print_model(model: &Model, console: &Console) -> io::Result<()> {
                 .into_iter()
                 .map(|at| row(&model.dataset().networks[at].name, [format!("{:.4}", weights.values[at])]));
             print_table(&mut out, &rows.collect::<Vec<_>>())?;
-            if weights.fell_back {
-                console.note(format_args!(
-                    "{}: no network fits the labels, so all weigh the same",
-                    labels.aspect
-                ));
-            }
         }
     }
+    model.cautions().for_each(|caution| console.note(caution));
     Ok(())
 }
 
@@ -113,13 +104,6 @@ pub fn print_table(out: &mut impl Write, rows: &[Vec<String>]) -> io::Result<()>
         let line: String = row.iter().zip(&widths).map(|(cell, width)| format!("  {cell:width$}")).collect();
         writeln!(out, "{}", line.trim_end())
     })
-}
-
-/// The first few of `names`, for a message.
-pub fn examples<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
-    const SHOWN: usize = 5;
-    let more = if names.len() > SHOWN { ", ..." } else { "" };
-    names.take(SHOWN).collect::<Vec<_>>().join(", ") + more
 }
 
 fn note_cautions(runs: &[Run], console: &Console) {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use mnet_graph::{Dataset, Labels, Sparse};
+use mnet_graph::{Dataset, Labels, Opener, Sparse};
 use mnet_solver::{indicator_matrix, row_indices};
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
@@ -53,12 +53,13 @@ pub(crate) fn of_aspects(
     dataset: &Dataset,
     config: &FoldsConfig,
     seed: u64,
+    open: Opener,
 ) -> Result<Vec<Vec<Split>>, Error> {
     config.check()?;
     let aspects = dataset.aspects.iter();
     match &config.file {
         Some(path) => {
-            let fold_of = mnet_graph::read_folds(path, &dataset.proteins)?;
+            let fold_of = mnet_graph::read_folds_from(open(path)?, &dataset.proteins)?;
             aspects.map(|labels| given(labels, &fold_of, path)).collect()
         }
         None => aspects.map(|labels| seeded(labels, config, seed)).collect(),

@@ -8,10 +8,12 @@ use mnet_store::Container;
 use serde::{Deserialize, Serialize};
 
 use crate::fit::fit;
-use crate::{Error, Progress};
+use crate::{Error, ModelConfig, Progress};
 
 /// Any change to what [`Model`] serialises needs a new version here, and a way to read the old one.
 const MODEL_FILE: Container = Container { kind: "an mnet model file", magic: *b"MNETMODL", version: 1 };
+/// What messages call a model that has no file.
+const IN_MEMORY: &str = "the stored model";
 
 /// Networks, labels, names and what was learned. Scores are solved for on demand.
 #[derive(Debug, Serialize, Deserialize)]
@@ -27,6 +29,14 @@ pub struct AspectModel {
     /// With every parameter filled in.
     pub settings: Settings,
     pub fitted: Fitted,
+}
+
+impl ModelConfig {
+    /// The settings of the one method that a model can hold.
+    pub fn only_settings(&self) -> Result<Settings, Error> {
+        let several = |_| Error::Usage("a model holds one method; pick it with --method".into());
+        self.settings()?.try_into().map(|[only]: [Settings; 1]| only).map_err(several)
+    }
 }
 
 impl Model {
@@ -49,8 +59,16 @@ impl Model {
     }
 
     pub fn open(path: &Path) -> Result<Self, Error> {
-        let model: Self = MODEL_FILE.open(path)?;
-        if model.is_consistent() { Ok(model) } else { Err(Error::InconsistentModel { path: path.into() }) }
+        MODEL_FILE.open::<Self>(path)?.checked(path)
+    }
+
+    /// The content of the model's file.
+    pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
+        Ok(MODEL_FILE.encode(IN_MEMORY.as_ref(), self)?)
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        MODEL_FILE.decode::<Self>(IN_MEMORY.as_ref(), bytes)?.checked(IN_MEMORY.as_ref())
     }
 
     pub fn dataset(&self) -> &Dataset {
@@ -60,6 +78,17 @@ impl Model {
     /// In the order of the data set's aspects.
     pub fn aspects(&self) -> &[AspectModel] {
         &self.aspects
+    }
+
+    pub(crate) fn check_proteins(&self, proteins: &[u32]) -> Result<(), Error> {
+        match proteins.iter().find(|&&protein| protein as usize >= self.dataset.proteins.ids.len()) {
+            Some(protein) => Err(Error::Usage(format!("the model has no protein number {protein}"))),
+            None => Ok(()),
+        }
+    }
+
+    fn checked(self, path: &Path) -> Result<Self, Error> {
+        if self.is_consistent() { Ok(self) } else { Err(Error::InconsistentModel { path: path.into() }) }
     }
 
     /// The checksum vouches for the bytes, but not for the program that wrote them.

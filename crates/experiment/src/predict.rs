@@ -33,11 +33,7 @@ impl Model {
         options: PredictOptions,
         progress: &dyn Progress,
     ) -> Result<Vec<AspectPredictions>, Error> {
-        if let Some(protein) =
-            proteins.iter().find(|&&protein| protein as usize >= self.dataset.proteins.ids.len())
-        {
-            return Err(Error::Usage(format!("the model has no protein number {protein}")));
-        }
+        self.check_proteins(proteins)?;
         let networks = Networks::new(&self.dataset.networks);
         let mut predictions = Vec::new();
         for (labels, model) in self.dataset.aspects.iter().zip(&self.aspects) {

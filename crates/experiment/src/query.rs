@@ -51,6 +51,14 @@ pub struct Predictability {
     pub chance: f64,
 }
 
+impl Predictability {
+    /// By the names that tables give them. The chance level has no deviation, so that is NaN.
+    pub fn rows(&self) -> [(&'static str, Spread); 3] {
+        let chance = Spread { mean: self.chance, sd: f64::NAN, count: self.auc.count };
+        [("auc", self.auc), ("average_precision", self.average_precision), ("chance_precision", chance)]
+    }
+}
+
 /// The listed genes and the best candidates, with the edges between them.
 #[derive(Debug)]
 pub struct Subnetwork {

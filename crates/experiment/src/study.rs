@@ -3,7 +3,8 @@
 use std::cell::OnceCell;
 use std::time::Instant;
 
-use mnet_graph::{Dataset, Labels, Sparse};
+use mnet_graph::text::Lines;
+use mnet_graph::{Dataset, Labels, Opener, Sparse};
 use mnet_solver::{Fitted, Networks, Problem, Scores, Settings};
 use rayon::prelude::*;
 
@@ -109,7 +110,23 @@ impl<'a> Study<'a> {
         seed: u64,
         progress: &'a dyn Progress,
     ) -> Result<Self, Error> {
-        Ok(Self::with_splits(dataset, folds::of_aspects(dataset, config, seed)?, config.top_k, progress))
+        Self::new_from(dataset, config, seed, progress, &Lines::open)
+    }
+
+    /// Like [`new`](Self::new), with a folds file that need not be on disk.
+    pub fn new_from(
+        dataset: &'a Dataset,
+        config: &FoldsConfig,
+        seed: u64,
+        progress: &'a dyn Progress,
+        open: Opener,
+    ) -> Result<Self, Error> {
+        Ok(Self::with_splits(
+            dataset,
+            folds::of_aspects(dataset, config, seed, open)?,
+            config.top_k,
+            progress,
+        ))
     }
 
     pub(crate) fn with_splits(

@@ -34,8 +34,10 @@ pub use fetch::{FetchEvent, FetchPlan, FetchRequest};
 pub use formats::{format_names, read_accretion, read_predictions};
 pub use inputs::{Inputs, Purpose};
 pub use inspection::Inspection;
-pub use lists::{read_folds, read_names};
-pub use load::{LaterRelease, Releases, load, load_for_inspection, load_from, load_releases};
+pub use lists::{read_folds, read_folds_from, read_names};
+pub use load::{
+    LaterRelease, Memory, Opener, Releases, Source, load, load_for_inspection, load_from, load_releases,
+};
 pub use matched::Matched;
 pub use names::Names;
 pub use ontology::{Ontology, OntologyTerm, Propagator, aspect_name};

@@ -67,7 +67,12 @@ pub fn read_names(path: &Path) -> Result<Vec<String>, Error> {
 
 /// Each protein's fold, from rows of a protein and a whole number. Names outside `proteins` are passed over.
 pub fn read_folds(path: &Path, proteins: &Proteins) -> Result<Vec<Option<u32>>, Error> {
-    let mut table = Table::open(path)?;
+    read_folds_from(Lines::open(path)?, proteins)
+}
+
+/// Like [`read_folds`], for a table that need not be on disk.
+pub fn read_folds_from(lines: Lines, proteins: &Proteins) -> Result<Vec<Option<u32>>, Error> {
+    let mut table = Table::new(lines)?;
     let mut columns = table.columns();
     let titled = columns.iter().position(|&column| has_word(table.title(column), &["fold"]));
     let numeric = columns.iter().rposition(|&column| table.mostly(|row| is_number(row.get(column))));

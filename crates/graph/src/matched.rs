@@ -27,14 +27,29 @@ impl Matched {
         matched
     }
 
+    /// The names in `text` as people type a list: parted by spaces, commas or semicolons.
+    pub fn split<'a>(text: &'a str, known: &Proteins) -> impl Iterator<Item = String> + use<'a> {
+        // A few genes have a comma in their names.
+        let is_whole = known.find(text).is_some();
+        let words =
+            text.split(move |letter: char| !is_whole && (letter.is_whitespace() || ",;".contains(letter)));
+        words.filter(|word| !word.is_empty()).map(String::from)
+    }
+
     /// The proteins that were found, once each.
     pub fn proteins(&self) -> Vec<u32> {
         let mut seen = HashSet::new();
         self.found.iter().map(|&(_, protein)| protein).filter(|&protein| seen.insert(protein)).collect()
     }
 
+    /// The names that mean no one protein, each with the reason in a word.
+    pub fn reasons(&self) -> impl Iterator<Item = (&str, &'static str)> {
+        let kinds = [(&self.unknown, "unknown"), (&self.ambiguous, "ambiguous")];
+        kinds.into_iter().flat_map(|(names, reason)| names.iter().map(move |name| (name.as_str(), reason)))
+    }
+
     /// The names that mean no one protein.
     pub fn missed(&self) -> impl Iterator<Item = &str> {
-        self.unknown.iter().chain(&self.ambiguous).map(String::as_str)
+        self.reasons().map(|(name, _)| name)
     }
 }

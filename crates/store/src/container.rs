@@ -28,6 +28,16 @@ pub struct Container {
 impl Container {
     /// Stores `value` atomically.
     pub fn save(&self, path: &Path, value: &impl Serialize) -> Result<(), Error> {
+        let parts = self.parts(path, value)?;
+        write_atomically(path, |file| parts.iter().try_for_each(|part| file.write_all(part)))
+    }
+
+    /// The bytes that [`save`](Self::save) would store. Messages call them `path`.
+    pub fn encode(&self, path: &Path, value: &impl Serialize) -> Result<Vec<u8>, Error> {
+        Ok(self.parts(path, value)?.concat())
+    }
+
+    fn parts(&self, path: &Path, value: &impl Serialize) -> Result<[Vec<u8>; 3], Error> {
         let payload = bincode::serde::encode_to_vec(value, bincode::config::legacy())?;
         let bytes = payload.len() as u64;
         if payload.len() > MAX_PAYLOAD {
@@ -35,16 +45,18 @@ impl Container {
         }
         let header = [&self.magic[..], &self.version.to_le_bytes(), &bytes.to_le_bytes()].concat();
         let checksum = Sha256::new().chain_update(&header).chain_update(&payload).finalize();
-        write_atomically(path, |file| {
-            [&header[..], &payload, &checksum].iter().try_for_each(|part| file.write_all(part))
-        })
+        Ok([header, payload, checksum.to_vec()])
     }
 
     /// Brings back what [`save`](Self::save) stored.
     pub fn open<T: DeserializeOwned>(&self, path: &Path) -> Result<T, Error> {
+        self.decode(path, File::open(path).map_err(|cause| Error::Read { path: path.into(), cause })?)
+    }
+
+    /// Like [`open`](Self::open), from a `file` that need not be on disk. Messages call it `path`.
+    pub fn decode<T: DeserializeOwned>(&self, path: &Path, mut file: impl Read) -> Result<T, Error> {
         let unreadable = |cause| Error::Read { path: path.into(), cause };
         let damaged = |reason: &str| Error::Damaged { path: path.into(), reason: reason.into() };
-        let mut file = File::open(path).map_err(unreadable)?;
         let mut bytes = Vec::new();
         (&mut file).take(HEADER as u64).read_to_end(&mut bytes).map_err(unreadable)?;
         let Some(rest) = bytes.strip_prefix(&self.magic) else {

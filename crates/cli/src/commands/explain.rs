@@ -100,6 +100,6 @@ fn route(explanation: &Explanation, parts: &[Contribution]) -> String {
     } else if direct.is_empty() {
         format!("through other proteins, most of all in {}", explanation.network_name(&parts[0]))
     } else {
-        format!("a neighbour in {}", crate::summary::examples(direct.into_iter()))
+        format!("a neighbour in {}", mnet_experiment::examples(direct.into_iter()))
     }
 }

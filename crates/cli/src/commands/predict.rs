@@ -1,13 +1,11 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use anyhow::bail;
 use mnet_experiment::{Error, Model, PredictOptions, Submission, write_predictions};
-use mnet_graph::{Matched, Proteins};
+use mnet_graph::Matched;
 
 use super::answer::deliver;
 use crate::console::Console;
-use crate::summary::examples;
 
 /// List each protein's best new terms
 #[derive(clap::Args)]
@@ -55,7 +53,7 @@ impl Predict {
         let model = Model::open(&self.model)?;
         let dataset = model.dataset();
         let targets = match &self.proteins {
-            Some(list) => listed_proteins(list, &dataset.proteins, console)?,
+            Some(list) => listed_proteins(list, &model, console)?,
             None => Matched {
                 found: dataset.proteins.ids.iter().cloned().zip(0..).collect(),
                 ..Matched::default()
@@ -69,19 +67,7 @@ impl Predict {
             PredictOptions { top_k: self.top_k.map(usize::from), include_known: self.include_known };
         let predictions = model.predict(&proteins, options, console)?;
 
-        for (labels, predicted) in dataset.aspects.iter().zip(&predictions) {
-            let names =
-                predicted.unlinked.iter().map(|&protein| dataset.proteins.ids[protein as usize].as_str());
-            if names.len() > 0 {
-                console.note(format_args!(
-                    "{}: no predictions for {} of {} proteins, which no weighted network links to a labelled one: {}",
-                    labels.aspect,
-                    names.len(),
-                    proteins.len(),
-                    examples(names)
-                ));
-            }
-        }
+        model.unlinked_notes(&predictions).for_each(|note| console.note(note));
         let mut left_out = 0;
         deliver(self.out.as_deref(), console, |out| match &submission {
             Some(submission) => submission.write(out, &proteins, &predictions).map(|rows| left_out = rows),
@@ -97,20 +83,8 @@ impl Predict {
 }
 
 /// The names in the file at `list`, of which some must be the model's.
-fn listed_proteins(list: &Path, known: &Proteins, console: &Console) -> anyhow::Result<Matched> {
-    let names = mnet_graph::read_names(list)?;
-    let matched = Matched::new(&names, known);
-    let missed: Vec<&str> = matched.missed().collect();
-    let (count, missed) = (missed.len(), examples(missed.into_iter()));
-    if matched.found.is_empty() {
-        let expected = examples(known.ids.iter().map(String::as_str));
-        bail!("{} names no protein of the model: it has {missed}, and the model {expected}", list.display());
-    }
-    if count > 0 {
-        console.note(format_args!(
-            "{count} of the {} names match no one protein of the model: {missed}",
-            names.len()
-        ));
-    }
+fn listed_proteins(list: &Path, model: &Model, console: &Console) -> anyhow::Result<Matched> {
+    let (matched, note) = model.match_list(&mnet_graph::read_names(list)?, &list.display().to_string())?;
+    note.into_iter().for_each(|note| console.note(note));
     Ok(matched)
 }

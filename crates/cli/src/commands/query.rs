@@ -1,7 +1,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use mnet_experiment::{Model, Predictability, ResultsFolder};
+use mnet_experiment::{Model, Predictability, ResultsFolder, unmatched_notes};
 use mnet_graph::{Matched, Proteins};
 use serde::Serialize;
 
@@ -84,14 +84,8 @@ impl Query {
 }
 
 fn matched(arguments: &[String], file: Option<&PathBuf>, known: &Proteins) -> anyhow::Result<Matched> {
-    let mut names = Vec::new();
-    for argument in arguments {
-        // A few genes have a comma in their names.
-        let is_whole = known.find(argument).is_some();
-        let words =
-            argument.split(|letter: char| !is_whole && (letter.is_whitespace() || ",;".contains(letter)));
-        names.extend(words.filter(|word| !word.is_empty()).map(String::from));
-    }
+    let mut names: Vec<String> =
+        arguments.iter().flat_map(|argument| Matched::split(argument, known)).collect();
     if let Some(file) = file {
         names.extend(mnet_graph::read_names(file)?);
     }
@@ -100,16 +94,7 @@ fn matched(arguments: &[String], file: Option<&PathBuf>, known: &Proteins) -> an
 
 /// A line for each kind of name that was not used, with every such name.
 fn unmatched(genes: &Matched, negatives: &Matched) -> String {
-    let kinds = [
-        ("Unknown names", &genes.unknown),
-        ("Names of several genes", &genes.ambiguous),
-        ("Unknown negatives", &negatives.unknown),
-        ("Negatives that name several genes", &negatives.ambiguous),
-    ];
-    let due = kinds.into_iter().filter(|(_, names)| !names.is_empty());
-    let mut text: String = due
-        .map(|(kind, names)| format!("{kind}, left out ({}): {}\n", names.len(), names.join(", ")))
-        .collect();
+    let mut text: String = unmatched_notes(genes, negatives).into_iter().map(|note| note + "\n").collect();
     if let Some(file) = genes.unknown.iter().find(|name| std::path::Path::new(name).is_file()) {
         text += &format!("To read the list from a file, say --genes-file {file}\n");
     }
@@ -130,9 +115,7 @@ fn verdict(answer: &mnet_experiment::Query) -> String {
         None if listed == 1 => "One listed gene cannot be cross-validated.".into(),
         None => "The query names every gene, which leaves none to cross-validate against.".into(),
     };
-    if answer.weights.fell_back {
-        text += "\nNo network joins the listed genes more than it joins others, so all weigh the same.";
-    }
+    text.extend(answer.caution().map(|caution| format!("\n{caution}")));
     text
 }
 

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use mnet_experiment::{Error, Model};
+use mnet_experiment::Model;
 use mnet_graph::Purpose;
 
 use crate::args::{InputArgs, ModelArgs};
@@ -24,12 +24,10 @@ impl Train {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
         let mut config = self.inputs.resolve()?;
         self.model.apply(&mut config.model);
-        let [settings] = &config.model.settings()?[..] else {
-            return Err(Error::Usage("a model holds one method; pick it with --method".into()).into());
-        };
+        let settings = config.model.only_settings()?;
         let (dataset, summary) = super::load(&config.inputs, Purpose::Train, console)?;
         super::refuse_to_overwrite(&self.out, &summary.files)?;
-        let model = Model::train(dataset, settings, console)?;
+        let model = Model::train(dataset, &settings, console)?;
         model.save(&self.out)?;
         print_model(&model, console)?;
         console.note(format_args!("The model is in {}", self.out.display()));

@@ -9,6 +9,7 @@ mod merge;
 use std::io::{self, Write};
 use std::path::Path;
 
+use mnet_graph::text::Lines;
 use mnet_graph::{Dataset, Summary};
 use serde_json::Value;
 
@@ -53,7 +54,7 @@ impl JobPlan {
         dataset: Dataset,
         loaded: Summary,
     ) -> Result<Self, Error> {
-        let splits = folds::of_aspects(&dataset, &config.folds, config.model.seed)?;
+        let splits = folds::of_aspects(&dataset, &config.folds, config.model.seed, &Lines::open)?;
         let inputs = describe_inputs(&loaded.files.iter().chain(&config.folds.file).collect::<Vec<_>>())?;
         Ok(Self { tasks: tasks(&config, sweep.as_ref())?, config, sweep, dataset, loaded, inputs, splits })
     }

@@ -47,22 +47,15 @@ impl ResultsFolder {
         })?;
         self.add("metrics.tsv", |out| {
             writeln!(out, "metric\tvalue\tsd\tfolds")?;
-            let Some(Predictability { auc, average_precision, chance }) = query.predictability else {
-                return Ok(());
-            };
-            for (metric, spread) in [("auc", auc), ("average_precision", average_precision)] {
-                writeln!(out, "{metric}\t{}\t{}\t{}", spread.mean, spread.sd, spread.count)?;
-            }
-            writeln!(out, "chance_precision\t{chance}\t\t{}", auc.count)
+            query.predictability.iter().flat_map(Predictability::rows).try_for_each(|(metric, spread)| {
+                let sd = if spread.sd.is_nan() { String::new() } else { spread.sd.to_string() };
+                writeln!(out, "{metric}\t{}\t{sd}\t{}", spread.mean, spread.count)
+            })
         })?;
         self.add("unmatched.tsv", |out| {
             writeln!(out, "name\treason")?;
-            for (names, reason) in
-                lists.iter().flat_map(|it| [(&it.unknown, "unknown"), (&it.ambiguous, "ambiguous")])
-            {
-                names.iter().try_for_each(|name| writeln!(out, "{}\t{reason}", Cell(name)))?;
-            }
-            Ok(())
+            let mut missed = lists.iter().flat_map(|list| list.reasons());
+            missed.try_for_each(|(name, reason)| writeln!(out, "{}\t{reason}", Cell(name)))
         })
     }
 }

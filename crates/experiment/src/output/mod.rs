@@ -15,3 +15,4 @@ pub use folder::{ResultsFolder, peak_memory};
 pub use predictions::write_predictions;
 pub use scores::ScoresTable;
 pub use submission::Submission;
+pub use tables::FoldTable;

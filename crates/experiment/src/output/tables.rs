@@ -11,6 +11,41 @@ pub(super) fn run_cells(aspect: &str, fold: &FoldResult) -> String {
     format!("{}\t{}\t{}\t{repeat}\t{fold}", settings.method().name, Cell(aspect), settings.labels)
 }
 
+/// A table of named numbers for every fold of every run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FoldTable {
+    Metrics,
+    Weights,
+    /// Those that were chosen on the training proteins.
+    Parameters,
+}
+
+impl FoldTable {
+    pub const ALL: [Self; 3] = [Self::Metrics, Self::Weights, Self::Parameters];
+
+    pub fn name(self) -> &'static str {
+        ["metrics", "weights", "parameters"][self as usize]
+    }
+
+    /// The titles of the name and the number.
+    pub fn columns(self) -> [&'static str; 2] {
+        [["metric", "value"], ["network", "weight"], ["parameter", "value"]][self as usize]
+    }
+
+    pub fn rows<'a>(self, run: &'a Run, fold: &FoldResult) -> Vec<(&'a str, f64)> {
+        match self {
+            Self::Metrics => Metric::ALL.map(|metric| (metric.name(), fold.measures.get(metric))).into(),
+            Self::Weights => {
+                let weights = fold.weights.iter().flat_map(|weights| weights.values.iter().copied());
+                run.networks.iter().map(String::as_str).zip(weights).collect()
+            }
+            Self::Parameters => {
+                run.open_parameters().filter_map(|name| Some((name, fold.settings.value(name)?))).collect()
+            }
+        }
+    }
+}
+
 impl ResultsFolder {
     /// Adds every fold's metrics and network weights, and any parameters that the folds chose.
     pub fn add_runs(&mut self, runs: &[Run]) -> Result<(), Error> {
@@ -34,33 +69,24 @@ impl ResultsFolder {
 
     /// Each run comes with its cells for the `more_columns`. Both start with their tab.
     fn add_folds(&mut self, more_columns: &str, runs: Vec<(&Run, String)>) -> Result<(), Error> {
-        type Rows<'a> = Vec<(&'a str, f64)>;
-        let mut add = |name: &str, columns: &str, rows: for<'a> fn(&'a Run, &'a FoldResult) -> Rows<'a>| {
-            self.add(name, |out| {
-                writeln!(out, "{RUN_COLUMNS}{more_columns}\t{columns}")?;
+        for table in FoldTable::ALL {
+            let has_rows = |(run, _): &(&Run, String)| run.open_parameters().next().is_some();
+            if table == FoldTable::Parameters && !runs.iter().any(has_rows) {
+                continue;
+            }
+            self.add(&format!("{}.tsv", table.name()), |out| {
+                writeln!(out, "{RUN_COLUMNS}{more_columns}\t{}", table.columns().join("\t"))?;
                 for (run, more_cells) in &runs {
                     for fold in &run.folds {
                         let cells = run_cells(&run.aspect, fold);
-                        for (what, value) in rows(run, fold) {
+                        for (what, value) in table.rows(run, fold) {
                             writeln!(out, "{cells}{more_cells}\t{}\t{value}", Cell(what))?;
                         }
                     }
                 }
                 Ok(())
-            })
-        };
-        add("metrics.tsv", "metric\tvalue", |_, fold| {
-            Metric::ALL.map(|metric| (metric.name(), fold.measures.get(metric))).into()
-        })?;
-        add("weights.tsv", "network\tweight", |run, fold| {
-            let weights = fold.weights.iter().flat_map(|weights| weights.values.iter().copied());
-            run.networks.iter().map(String::as_str).zip(weights).collect()
-        })?;
-        if runs.iter().all(|(run, _)| run.open_parameters().next().is_none()) {
-            return Ok(());
+            })?;
         }
-        add("parameters.tsv", "parameter\tvalue", |run, fold| {
-            run.open_parameters().filter_map(|name| Some((name, fold.settings.value(name)?))).collect()
-        })
+        Ok(())
     }
 }

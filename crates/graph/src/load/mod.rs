@@ -4,10 +4,12 @@ mod files;
 mod join;
 mod labels;
 mod later;
+mod memory;
 mod networks;
 
 pub(crate) use files::files_in;
 pub use later::{LaterRelease, Releases, load_releases};
+pub use memory::{Memory, Source};
 pub(crate) use networks::plain;
 
 use std::path::Path;

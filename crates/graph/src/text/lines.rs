@@ -12,6 +12,7 @@ use flate2::bufread::MultiGzDecoder;
 use crate::{Error, limits};
 
 const BUFFER: usize = 1 << 16;
+const LINES_BETWEEN_CHECKPOINTS: u64 = 256;
 const GZIP: &[u8] = b"\x1f\x8b";
 const NOT_TEXT: [(&[u8], &str); 7] = [
     (b"PK\x03\x04", "a zip archive or an Excel workbook (unpack it, or save the sheet as text)"),
@@ -30,6 +31,8 @@ pub struct Lines {
     number: u64,
     after_return: bool,
     ahead: VecDeque<(u64, String)>,
+    /// Known only for a [`Frame`](super::Frame), whose lines are tab-separated.
+    pub(super) has_header: Option<bool>,
 }
 
 impl Lines {
@@ -54,8 +57,21 @@ impl Lines {
             .strip_bom(true)
             .build_with_buffer(bytes, vec![0; BUFFER])
             .map_err(|cause| unreadable(path, cause))?;
-        let reader = Box::new(BufReader::with_capacity(BUFFER, text));
-        Ok(Self { path: path.into(), reader, number: 0, after_return: false, ahead: VecDeque::new() })
+        Ok(Self::of_text(path, text))
+    }
+
+    pub(super) fn of_frame(path: &Path, text: impl Read + Send + 'static, has_header: bool) -> Self {
+        Self { has_header: Some(has_header), ..Self::of_text(path, text) }
+    }
+
+    fn of_text(path: &Path, text: impl Read + Send + 'static) -> Self {
+        let (path, reader) = (path.into(), Box::new(BufReader::with_capacity(BUFFER, text)));
+        Self { path, reader, number: 0, after_return: false, ahead: VecDeque::new(), has_header: None }
+    }
+
+    /// The same lines under another `path`.
+    pub(crate) fn called(self, path: &Path) -> Self {
+        Self { path: path.into(), ..self }
     }
 
     pub fn path(&self) -> &Arc<Path> {
@@ -99,6 +115,9 @@ impl Lines {
             bytes.clear();
             let ended = self.fill(&mut bytes)?;
             self.number += 1;
+            if self.number.is_multiple_of(LINES_BETWEEN_CHECKPOINTS) {
+                mnet_interrupt::checkpoint();
+            }
             if !bytes.trim_ascii().is_empty() {
                 let broken = |_| Error::at_line(&self.path, self.number, "this is not UTF-8 text");
                 *line = String::from_utf8(bytes).map_err(broken)?;

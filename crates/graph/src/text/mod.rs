@@ -1,5 +1,6 @@
 //! Text files as people save them: [`Lines`] for any format, [`Table`] for those with columns.
 
+mod frame;
 mod header;
 mod lines;
 mod number;
@@ -7,6 +8,7 @@ mod row;
 mod separator;
 mod table;
 
+pub use frame::{Column, Frame};
 pub use lines::Lines;
 pub use number::{is_missing, is_number};
 pub use row::Row;

@@ -32,7 +32,10 @@ impl Table {
 
     pub fn new(lines: Lines) -> Result<Self, Error> {
         let mut table = Self::new_keeping_top(lines)?;
-        let (header, start) = header::locate(&table.sample);
+        let (header, start) = match table.lines.has_header {
+            Some(has_header) => (has_header.then_some(0), usize::from(has_header)),
+            None => header::locate(&table.sample),
+        };
         let before: Vec<Row> = table.sample.drain(..start).collect();
         table.preamble_end = before.last().map_or(0, Row::line);
         table.header = header.map(|index| before[index].clone()).or_else(|| table.commented_header());
@@ -57,7 +60,7 @@ impl Table {
         }
         let content: Vec<&str> =
             top.iter().map(|(_, line)| line.as_str()).filter(|line| !is_comment(line)).collect();
-        let separator = Separator::of(&content);
+        let separator = if lines.has_header.is_some() { Separator::Tab } else { Separator::of(&content) };
         let mut table =
             Self { lines, top, separator, header: None, sample: Vec::new(), preamble_end: 0, rows_read: 0 };
         table.take_sample();
@@ -236,7 +239,8 @@ impl Table {
             }
             row.line = line;
             self.split_across_lines(&mut row)?;
-            if row.width() > 0 && !self.header().is_some_and(|header| header.cells().eq(row.cells())) {
+            let repeats = |header: &Row| self.lines.has_header.is_none() && header.cells().eq(row.cells());
+            if row.width() > 0 && !self.header().is_some_and(repeats) {
                 self.rows_read += 1;
                 visit(&row)?;
             }

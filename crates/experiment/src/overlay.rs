@@ -1,0 +1,48 @@
+//! Settings that a program gives by name, over those of a config.
+
+use serde_json::Value;
+
+use crate::{Config, Error};
+
+impl Config {
+    /// Gives the `key` of the table `section` a value in JSON, as its flag would: a table's entries are added to
+    /// the config's, and anything else takes the place of what the config says.
+    pub fn overlay(&mut self, section: &str, key: &str, json: &str) -> Result<(), Error> {
+        let refuse = |cause: serde_json::Error| Error::Usage(format!("{key} cannot be {json}: {cause}"));
+        let value: Value = serde_json::from_str(json).map_err(refuse)?;
+        let mut tables = serde_json::to_value(&*self).map_err(refuse)?;
+        match (&mut tables[section][key], value) {
+            (Value::Object(entries), Value::Object(more)) => entries.extend(more),
+            (slot, value) => *slot = value,
+        }
+        *self = serde_json::from_value(tables).map_err(refuse)?;
+        // The config may have settled the same thing under another key.
+        match (section, key) {
+            ("inputs", "exclude-evidence") => self.inputs.evidence.clear(),
+            ("model", "lambda") => _ = self.model.set.remove(key),
+            ("folds", "count") => self.folds.file = None,
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn values_replace_tables_merge_and_slips_are_named() {
+        let mut config: Config =
+            toml::from_str("model.set = { lambda = 3, r = 2 }\nfolds.file = 'f'").unwrap();
+        config.overlay("model", "lambda", "0.5").unwrap();
+        config.overlay("model", "set", r#"{"subgraphs": 4}"#).unwrap();
+        config.overlay("folds", "count", "3").unwrap();
+        assert_eq!(config.model.set, [("r".into(), 2.0), ("subgraphs".into(), 4.0)].into());
+        assert_eq!((config.model.lambda, config.folds.count, &config.folds.file), (0.5, 3, &None));
+        for (section, key) in [("folds", "count"), ("folds", "cont"), ("fold", "count")] {
+            let refusal = config.overlay(section, key, "-1").unwrap_err().to_string();
+            assert!(refusal.starts_with(&format!("{key} cannot be -1")), "{refusal}");
+        }
+    }
+}
