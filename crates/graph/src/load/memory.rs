@@ -57,8 +57,9 @@ impl Memory {
     /// Like [`load`](crate::load), for `inputs` that may name these sources.
     pub fn load(&self, inputs: &Inputs, purpose: Purpose) -> Result<(Dataset, Summary), Error> {
         let mut inputs = inputs.clone();
-        for (path, source) in &self.sources {
-            if let Source::Entries(frame) = source {
+        let single = inputs.annotations.iter().chain(&inputs.term_names);
+        for path in inputs.networks.iter().chain(&inputs.aliases).chain(single) {
+            if let Some(Source::Entries(frame)) = self.sources.get(path) {
                 let columns = (1..=frame.width()).map(|column| column.to_string()).collect();
                 inputs.columns.insert(path.display().to_string(), columns);
             }

@@ -1,0 +1,10 @@
+"""Protein function prediction from functional association networks. Start with `MNet`."""
+
+from mnet._estimator import MnetWarning, NotFittedError
+from mnet._inputs import Matrix
+from mnet._model import MNet
+from mnet._native import VERSION
+from mnet._results import Evaluation, Explanation, Query
+
+__version__ = VERSION
+__all__ = ["Evaluation", "Explanation", "MNet", "Matrix", "MnetWarning", "NotFittedError", "Query"]

@@ -1,0 +1,89 @@
+"""Arguments as paths and columns for the engine.
+
+NumPy and pandas are imported only for data in memory, so that the `mnet` command starts without them.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+Path: TypeAlias = str | os.PathLike[str]
+Names: TypeAlias = "Path | int | Iterable[str | int]"
+# A path, a frame, a graph or a matrix. Naming their types would make SciPy and NetworkX dependencies.
+Data: TypeAlias = Any
+Kind: TypeAlias = Literal["network", "annotations", "table"]
+# Texts with each row's place among them, or -1 for a missing cell.
+Coded: TypeAlias = "tuple[list[str], NDArray[np.int32]]"
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    """A SciPy sparse matrix or a NumPy array, with names for its rows and columns.
+
+    The rows are proteins. A network's columns are by default the same proteins; the annotations' are terms.
+    Without names, rows and terms are numbered from 0.
+    """
+
+    values: Any
+    rows: Iterable[Any] | None = None
+    columns: Iterable[Any] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Columns:
+    """A table in memory, as `src/input.rs` takes it."""
+
+    columns: Sequence[Coded | NDArray[np.float64]]
+    titles: list[str] | None = None
+    is_entries: bool = False
+    """Whether each column's meaning is given by its place, so that no format is to be recognised."""
+    nodes: Sequence[str] = ()
+
+
+Input: TypeAlias = str | Columns
+
+
+def text(name: object) -> str:
+    return (name.decode() if isinstance(name, bytes) else str(name)).strip()
+
+
+def source(data: Data, kind: Kind = "table") -> Input:
+    if isinstance(data, str | bytes | os.PathLike):
+        return os.fsdecode(data)
+    from mnet import _tables
+
+    return _tables.columns_of(data, kind)
+
+
+def optional(data: Data, kind: Kind = "table") -> Input | None:
+    return None if data is None else source(data, kind)
+
+
+def listed(data: Data) -> list[Data]:
+    """Several inputs, or one on its own."""
+    return list(data) if isinstance(data, list | tuple | Iterator) else [data]
+
+
+def networks(data: Data) -> list[tuple[str | None, Input]]:
+    # SciPy's DOK matrices are dictionaries too.
+    if isinstance(data, Mapping) and not hasattr(data, "tocsr"):
+        return [(text(name), source(network, "network")) for name, network in data.items()]
+    return [(None, source(network, "network")) for network in listed(data)]
+
+
+def names(given: Names) -> list[str] | str:
+    """A list of names, or the path of a file of them. Only a path object is a file, since a string is a name."""
+    if isinstance(given, os.PathLike):
+        return os.fsdecode(given)
+    if getattr(given, "ndim", 1) > 1:
+        raise TypeError("names must be one list or column, not a table")
+    if isinstance(given, str | bytes) or not isinstance(given, Iterable):
+        return [text(given)]
+    return [text(name) for name in given]

@@ -1,0 +1,93 @@
+"""One call's data and settings, as `src/job.rs` takes them."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any
+
+from mnet import _inputs
+from mnet._inputs import Data, Input, Path
+
+# The section and key that each argument has in a config.
+KEYS = {
+    "method": ("model", "methods"),
+    "lam": ("model", "lambda"),
+    "labels": ("model", "labels"),
+    "parameters": ("model", "set"),
+    "exact": ("model", "exact"),
+    "seed": ("model", "seed"),
+    "aspects": ("inputs", "aspects"),
+    "min_members": ("inputs", "min-members"),
+    "max_members": ("inputs", "max-members"),
+    "taxon": ("inputs", "taxon"),
+    "exclude_evidence": ("inputs", "exclude-evidence"),
+    "evidence": ("inputs", "evidence"),
+    "string_threshold": ("inputs", "string-threshold"),
+    "string_channels": ("inputs", "string-channels"),
+    "neighbours": ("inputs", "neighbours"),
+    "formats": ("inputs", "formats"),
+    "columns": ("inputs", "columns"),
+    "folds": ("folds", "count"),
+    "repeats": ("folds", "repeats"),
+    "top_k": ("folds", "top-k"),
+}
+# These take a string as their flags do, with commas between its items.
+LISTS = {"method", "aspects", "exclude_evidence", "evidence", "string_channels"}
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    config: Path | None
+    settings: list[tuple[str, str, str]]
+    networks: list[tuple[str | None, Input]] | None
+    annotations: Input | None
+    ontology: Path | None
+    aliases: list[Input] | None
+    term_names: Input | None
+    folds: Input | None
+
+
+def job(
+    arguments: Mapping[str, Any],
+    networks: Data,
+    annotations: Data,
+    ontology: Path | None,
+    aliases: Data,
+    term_names: Data,
+    folds: Data = None,
+) -> Job:
+    """`arguments` are an estimator's parameters, and any other settings that `KEYS` names."""
+    is_count = isinstance(folds, Integral)
+    given = {**arguments, "folds": folds if is_count else None}
+    return Job(
+        config=None if given["config"] is None else os.fspath(given["config"]),
+        settings=[(*key, as_json(name, given[name])) for name, key in KEYS.items() if given.get(name) is not None],
+        networks=None if networks is None else _inputs.networks(networks),
+        annotations=_inputs.optional(annotations, "annotations"),
+        ontology=None if ontology is None else os.fspath(ontology),
+        aliases=None if aliases is None else [_inputs.source(table) for table in _inputs.listed(aliases)],
+        term_names=_inputs.optional(term_names),
+        folds=None if is_count else _inputs.optional(folds),
+    )
+
+
+def as_json(name: str, value: Any) -> str:
+    if name in LISTS and isinstance(value, str):
+        value = [item.strip() for item in value.split(",")]
+    try:
+        return json.dumps(value, allow_nan=False, default=plain)
+    except (TypeError, ValueError) as error:
+        raise type(error)(f"{name} cannot be {value!r}") from None
+
+
+def plain(value: Any) -> Any:
+    """NumPy's numbers and any collection, in the types that JSON has."""
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    if isinstance(value, Iterable):
+        return dict(value) if isinstance(value, Mapping) else list(value)
+    raise TypeError

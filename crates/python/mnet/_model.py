@@ -1,0 +1,278 @@
+"""The estimator of protein function."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Literal
+
+from mnet import _inputs, _native
+from mnet._estimator import Estimator, NotFittedError, warn
+from mnet._inputs import Data, Names, Path
+from mnet._job import job
+from mnet._results import Evaluation, Explanation, Query
+
+if TYPE_CHECKING:
+    import numpy as np
+    import pandas as pd
+    from numpy.typing import NDArray
+    from typing_extensions import Self
+
+
+class MNet(Estimator):
+    """Learns how far to trust each network, and propagates known labels through them.
+
+    A parameter that is `None` takes its value from the config, or else the default in brackets.
+
+    Args:
+        method: `mnet` (the default), `mnet-plus`, `uniform`, `frequency`, `sw`, `promk`, `omg`, `lig` or `msknn`.
+            `evaluate` and `sweep` also take several.
+        lam: How much MNet's weights follow the propagated labels, against the known ones alone (1).
+        labels: Whether MNet gives rarer terms more weight (`weighted`).
+        parameters: The other methods' parameters, such as `{"r": 2}`.
+        exact: Learn the weights from every term, not from a sketch of them (False).
+        seed: Seeds the folds and the methods (0).
+        aspects: Any of `bp`, `mf` and `cc` (all that are annotated).
+        min_members: Leave out terms with fewer proteins (10).
+        max_members: Leave out terms with more proteins (300).
+        taxon: The NCBI taxon to keep from files of several species (that of the networks).
+        evidence: Use only these evidence codes, or `all`.
+        exclude_evidence: Otherwise, leave these out (IEA, ND, RCA, NAS).
+        string_threshold: The least combined score of a STRING pair, out of 1000 (400).
+        string_channels: STRING channels, or `all` (all to fit; all but database and textmining to evaluate).
+        neighbours: Neighbours that each gene picks in a network built from its data (50).
+        formats: The format of an input whose content does not tell, by the input's name.
+        columns: The columns to read from an input, by title or by number from 1.
+        config: A TOML file of settings, which may also name the data.
+        threads: How many to use (all cores). Results do not depend on it.
+    """
+
+    def __init__(
+        self,
+        method: str | Sequence[str] | None = None,
+        *,
+        lam: float | None = None,
+        labels: Literal["weighted", "unweighted"] | None = None,
+        parameters: Mapping[str, float] | None = None,
+        exact: bool | None = None,
+        seed: int | None = None,
+        aspects: str | Sequence[str] | None = None,
+        min_members: int | None = None,
+        max_members: int | None = None,
+        taxon: int | None = None,
+        evidence: str | Sequence[str] | None = None,
+        exclude_evidence: str | Sequence[str] | None = None,
+        string_threshold: int | None = None,
+        string_channels: str | Sequence[str] | None = None,
+        neighbours: int | None = None,
+        formats: Mapping[str, str] | None = None,
+        columns: Mapping[str, Sequence[str | int]] | None = None,
+        config: Path | None = None,
+        threads: int | None = None,
+    ) -> None:
+        self.method = method
+        self.lam = lam
+        self.labels = labels
+        self.parameters = parameters
+        self.exact = exact
+        self.seed = seed
+        self.aspects = aspects
+        self.min_members = min_members
+        self.max_members = max_members
+        self.taxon = taxon
+        self.evidence = evidence
+        self.exclude_evidence = exclude_evidence
+        self.string_threshold = string_threshold
+        self.string_channels = string_channels
+        self.neighbours = neighbours
+        self.formats = formats
+        self.columns = columns
+        self.config = config
+        self.threads = threads
+
+    def fit(
+        self,
+        networks: Data = None,
+        annotations: Data = None,
+        *,
+        ontology: Path | None = None,
+        aliases: Data = None,
+        term_names: Data = None,
+    ) -> Self:
+        """Learns from all the labels. Data that is left out comes from the config.
+
+        Args:
+            networks: A path, a frame, a NetworkX graph or a matrix; a list of them; or a mapping from names to them.
+            annotations: A path, a frame, a mapping from proteins to their terms, or a matrix of proteins by terms.
+            ontology: An OBO file, to propagate labels to their ancestors.
+            aliases: A table whose rows list names of one gene, or a list of such tables.
+            term_names: A table of terms and their names.
+        """
+        work = job(self.get_params(), networks, annotations, ontology, aliases, term_names)
+        model, account = _native.train(work, self.threads)
+        self._model, self._account = model, account
+        warn(account["notes"])
+        return self
+
+    def predict(
+        self, proteins: Names | None = None, *, top_k: int | None = None, include_known: bool = False
+    ) -> pd.DataFrame:
+        """Each protein's best new terms: `protein`, `term`, `score`, `aspect`, `rank`, `symbol`, `term_name`.
+
+        Args:
+            proteins: Any of their names, or a `pathlib.Path` to a list (all).
+            top_k: Terms for each protein and aspect (the labelled proteins' mean, rounded up).
+            include_known: Also list terms that a protein already has.
+        """
+        listed = None if proteins is None else _inputs.names(proteins)
+        predictions, notes = self._fitted().predict(listed, top_k, include_known, self.threads)
+        warn(notes)
+        return predictions
+
+    def predict_scores(self, proteins: Names | None = None, *, aspect: str | None = None) -> pd.DataFrame:
+        """Every term's score: a row for each name in `proteins`, and a column for each term of `aspect` (all).
+
+        A name that means no protein of the model gets a row of NaN.
+        """
+        import pandas as pd
+
+        scores = self._scores(proteins, aspect)
+        warn(scores["notes"])
+        rows, columns = pd.Index(scores["proteins"], name="protein"), pd.Index(scores["terms"], name="term")
+        return pd.DataFrame(scores["values"], rows, columns, copy=False)
+
+    def decision_function(self, proteins: Names | None = None, *, aspect: str | None = None) -> NDArray[np.float32]:
+        """`predict_scores` as an array. Its columns follow `terms_`, and by default its rows follow `proteins_`."""
+        scores = self._scores(proteins, aspect)
+        warn(scores["notes"])
+        return scores["values"]
+
+    def query(self, genes: Names, *, negatives: Names = (), seed: int = 0) -> Query:
+        """Ranks all genes against a list, with network weights learned for that list. `seed` deals its folds."""
+        answer = Query(**self._fitted().query(_inputs.names(genes), _inputs.names(negatives), seed, self.threads))
+        warn(answer.notes)
+        return answer
+
+    def explain(self, protein: str | int, term: str | int) -> Explanation:
+        """The annotated proteins and the networks that carry the score of a term, given by identifier or name."""
+        return Explanation(**self._fitted().explain(_inputs.text(protein), _inputs.text(term), self.threads))
+
+    def evaluate(
+        self,
+        networks: Data = None,
+        annotations: Data = None,
+        *,
+        ontology: Path | None = None,
+        aliases: Data = None,
+        term_names: Data = None,
+        folds: Data = None,
+        repeats: int | None = None,
+        top_k: int | None = None,
+    ) -> Evaluation:
+        """Cross-validates on data as `fit` takes it. The estimator need not be fitted, and stays as it is.
+
+        Args:
+            folds: How many to draw (5), or a path, frame or mapping that gives each protein's fold.
+            repeats: How often to draw new folds (1).
+            top_k: Terms assigned to each protein for the F1 scores (the training proteins' mean, rounded up).
+        """
+        settings = self.get_params() | {"repeats": repeats, "top_k": top_k}
+        work = job(settings, networks, annotations, ontology, aliases, term_names, folds)
+        (metrics, weights, parameters), account = _native.evaluate(work, self.threads)
+        warn(account["notes"])
+        return Evaluation(metrics, weights, parameters, **account)
+
+    def sweep(
+        self,
+        networks: Data = None,
+        annotations: Data = None,
+        *,
+        param: str,
+        values: Iterable[float] | None = None,
+        ontology: Path | None = None,
+        aliases: Data = None,
+        term_names: Data = None,
+        folds: Data = None,
+        repeats: int | None = None,
+        top_k: int | None = None,
+    ) -> Evaluation:
+        """Like `evaluate`, at several values of one parameter, which gets a column in each frame.
+
+        Args:
+            param: `lambda` (mnet), `lambda2` (promk), `r` (omg), `subgraphs` (lig) or `neighbours` (msknn).
+            values: Those to try (the paper's range).
+        """
+        settings = self.get_params() | {"repeats": repeats, "top_k": top_k}
+        work = job(settings, networks, annotations, ontology, aliases, term_names, folds)
+        name, tried = "lambda" if param == "lam" else param, [] if values is None else list(values)
+        (metrics, weights, parameters), account = _native.sweep(work, name, tried, self.threads)
+        warn(account["notes"])
+        return Evaluation(metrics, weights, parameters, **account)
+
+    def save(self, path: Path) -> None:
+        """Writes a model file, as `mnet train` does."""
+        self._fitted().save(path)
+
+    @classmethod
+    def load(cls, path: Path, *, threads: int | None = None) -> Self:
+        """Reads a model file. It holds the method's settings, but not those with which the data was loaded."""
+        model = _native.Model.open(path)
+        first, *others = model.settings()
+        shared = {
+            name: value
+            for name, value in first["parameters"].items()
+            if all(other["parameters"][name] == value for other in others)
+        }
+        loaded = cls(
+            first["method"],
+            lam=shared.pop("lambda", None),
+            labels=first["labels"],
+            parameters=shared or None,
+            exact=first["exact"],
+            seed=first["seed"],
+            threads=threads,
+        )
+        loaded._model, loaded._account = model, {"summary": "", "notes": model.cautions()}
+        return loaded
+
+    @property
+    def weights_(self) -> pd.DataFrame:
+        """`aspect`, `network`, `weight`. Empty for a method that does not weigh networks."""
+        return self._fitted().weights()
+
+    @property
+    def proteins_(self) -> pd.DataFrame:
+        """`protein`, `symbol`: every protein that has an edge, in the order of the identifiers as text."""
+        return self._fitted().proteins()
+
+    @property
+    def terms_(self) -> pd.DataFrame:
+        """`term`, `aspect`, `term_name`: the terms that were kept."""
+        return self._fitted().terms()
+
+    @property
+    def parameters_(self) -> dict[str, dict[str, float]]:
+        """The method's parameters for each aspect, with any that were chosen on the training proteins."""
+        return {settings["aspect"]: settings["parameters"] for settings in self._fitted().settings()}
+
+    @property
+    def summary_(self) -> str:
+        """What was loaded, and what was dropped. Empty for a model from a file."""
+        self._fitted()
+        return self._account["summary"]
+
+    @property
+    def notes_(self) -> list[str]:
+        """What `fit` warned of."""
+        self._fitted()
+        return self._account["notes"]
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_model")
+
+    def _fitted(self) -> _native.Model:
+        if not self.__sklearn_is_fitted__():
+            raise NotFittedError(f"this {type(self).__name__} is not fitted yet; call fit, or load a model file")
+        return self._model
+
+    def _scores(self, proteins: Names | None, aspect: str | None) -> _native._Scores:
+        return self._fitted().scores(None if proteins is None else _inputs.names(proteins), aspect, self.threads)

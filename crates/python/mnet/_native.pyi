@@ -1,0 +1,63 @@
+from collections.abc import Sequence
+from typing import Any, Literal, TypeAlias, TypedDict, final, type_check_only
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from typing_extensions import Self
+
+from mnet._inputs import Path
+from mnet._job import Job
+
+__all__ = ["VERSION", "Model", "evaluate", "run_command", "sweep", "train"]
+
+VERSION: str
+
+# Names, or the path of a file that lists them.
+_List: TypeAlias = list[str] | str
+
+@type_check_only
+class _Account(TypedDict):
+    summary: str
+    notes: list[str]
+
+@type_check_only
+class _Settings(TypedDict):
+    aspect: str
+    method: str
+    labels: Literal["weighted", "unweighted"]
+    parameters: dict[str, float]
+    exact: bool
+    seed: int
+
+@type_check_only
+class _Scores(TypedDict):
+    values: NDArray[np.float32]
+    proteins: list[str]
+    terms: list[str]
+    notes: list[str]
+
+@final
+class Model:
+    def __new__(cls, content: bytes) -> Self: ...
+    @staticmethod
+    def open(path: Path) -> Model: ...
+    def save(self, path: Path) -> None: ...
+    def cautions(self) -> list[str]: ...
+    def settings(self) -> list[_Settings]: ...
+    def proteins(self) -> pd.DataFrame: ...
+    def terms(self) -> pd.DataFrame: ...
+    def weights(self) -> pd.DataFrame: ...
+    def predict(
+        self, proteins: _List | None, top_k: int | None, include_known: bool, threads: int | None
+    ) -> tuple[pd.DataFrame, list[str]]: ...
+    def scores(self, proteins: _List | None, aspect: str | None, threads: int | None) -> _Scores: ...
+    def query(self, genes: _List, negatives: _List, seed: int, threads: int | None) -> dict[str, Any]: ...
+    def explain(self, protein: str, term: str, threads: int | None) -> dict[str, Any]: ...
+
+def train(job: Job, threads: int | None) -> tuple[Model, _Account]: ...
+def evaluate(job: Job, threads: int | None) -> tuple[list[pd.DataFrame], _Account]: ...
+def sweep(
+    job: Job, parameter: str, values: Sequence[float], threads: int | None
+) -> tuple[list[pd.DataFrame], _Account]: ...
+def run_command(arguments: Sequence[str]) -> int: ...

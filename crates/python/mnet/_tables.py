@@ -1,0 +1,188 @@
+"""Frames, graphs, matrices and mappings as columns. Cleaning them is left to the engine, as for files."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from pandas.api.types import is_float_dtype, is_integer_dtype, is_numeric_dtype
+
+from mnet._inputs import Coded, Columns, Data, Kind, Matrix, text
+
+EXPECTED: dict[Kind, str] = {
+    "network": "a network must be a path, a DataFrame, a NetworkX graph or a matrix",
+    "annotations": "annotations must be a path, a DataFrame, a mapping from proteins to terms, or a matrix",
+    "table": "a table must be a path, a DataFrame or a mapping",
+}
+# A frame of numbers with no more columns than this may be a list of edges or pairs.
+WIDEST_LIST = 3
+
+
+def columns_of(data: Data, kind: Kind) -> Columns:
+    if isinstance(data, pd.DataFrame):
+        is_matrix = {"network": is_adjacency, "annotations": is_indicator}.get(kind)
+        if is_matrix is None or not is_matrix(data):
+            return from_frame(data)
+        data = Matrix(frame_values(data), data.index, data.columns)
+    elif isinstance(data, np.ndarray) or is_sparse(data):
+        data = Matrix(data)
+
+    if isinstance(data, Matrix):
+        if kind != "table":
+            return from_adjacency(data) if kind == "network" else from_indicator(data)
+    elif kind == "network":
+        if is_graph(data):
+            return from_graph(data)
+    elif isinstance(data, Mapping | pd.Series):
+        return from_mapping(data)
+    raise TypeError(f"{EXPECTED[kind]}, not {type(data).__name__}")
+
+
+# Whoever holds a graph or a sparse matrix has imported its library.
+def is_graph(data: Data) -> bool:
+    return "networkx" in sys.modules and isinstance(data, sys.modules["networkx"].Graph)
+
+
+def is_sparse(data: Data) -> bool:
+    return "scipy.sparse" in sys.modules and bool(sys.modules["scipy.sparse"].issparse(data))
+
+
+def coded(cells: Iterable[Any]) -> Coded:
+    codes, distinct = pd.factorize(cells if isinstance(cells, pd.Series | pd.Index) else series(cells))
+    return [text(cell) for cell in distinct.tolist()], codes.astype(np.int32)
+
+
+def series(cells: Iterable[Any]) -> pd.Series[Any]:
+    """Keeps each cell as it is, where pandas would turn 7 into 7.0 beside a missing value."""
+    return pd.Series(list(cells), dtype=object)
+
+
+def column(cells: pd.Series[Any]) -> Coded | NDArray[np.float64]:
+    return cells.to_numpy(np.float64, na_value=np.nan) if is_float_dtype(cells.dtype) else coded(cells)
+
+
+def has_labelled_rows(frame: pd.DataFrame) -> bool:
+    """Whether the index holds data, and not just the row numbers that filtering leaves."""
+    is_numbering = all(is_integer_dtype(frame.index.get_level_values(at)) for at in range(frame.index.nlevels))
+    return not is_numbering or any(name is not None for name in frame.index.names)
+
+
+def from_frame(frame: pd.DataFrame) -> Columns:
+    levels = range(frame.index.nlevels if has_labelled_rows(frame) else 0)
+    cells: list[Coded | NDArray[np.float64]] = [coded(frame.index.get_level_values(level)) for level in levels]
+    cells += [column(values) for _, values in frame.items()]
+    titles = ["" if frame.index.names[level] is None else text(frame.index.names[level]) for level in levels]
+    titles += [text(title) for title in frame.columns]
+    return Columns(cells, None if is_integer_dtype(frame.columns) else titles)
+
+
+def from_mapping(mapping: Mapping[Any, Any] | pd.Series[Any]) -> Columns:
+    """A row for each key and each of its values, of which there may be one or a collection."""
+    keys, values = [], []
+    for key, value in mapping.items():
+        own = list(value) if isinstance(value, Iterable) and not isinstance(value, str | bytes) else [value]
+        keys += [key] * len(own)
+        values += own
+    return Columns([coded(keys), coded(values)], is_entries=True)
+
+
+def from_graph(graph: Any) -> Columns:
+    places = {node: place for place, node in enumerate(graph)}
+    # Not a list of the edges: a million live tuples would keep the garbage collector busy.
+    firsts, seconds, weights = [], [], []
+    for first, second, weight in graph.edges(data="weight", default=1.0):
+        firsts.append(places[first])
+        seconds.append(places[second])
+        weights.append(weight)
+    nodes, codes = coded(places)
+    ends = [(nodes, codes[np.array(end, dtype=np.intp)]) for end in (firsts, seconds)]
+    return Columns([*ends, column(pd.Series(weights))], is_entries=True, nodes=nodes)
+
+
+def holds_numbers(frame: pd.DataFrame) -> bool:
+    return not frame.empty and all(map(is_numeric_dtype, frame.dtypes))
+
+
+def is_adjacency(frame: pd.DataFrame) -> bool:
+    """Whether the columns are proteins too, where those of an expression matrix are samples."""
+    if not holds_numbers(frame):
+        return False
+    if is_integer_dtype(frame.columns):
+        return frame.shape[1] > WIDEST_LIST and set(frame.columns) == set(frame.index)
+    rows = set(map(text, frame.index))
+    return 2 * sum(text(title) in rows for title in frame.columns) >= frame.shape[1]
+
+
+def is_indicator(frame: pd.DataFrame) -> bool:
+    """Whether the columns are terms."""
+    return holds_numbers(frame) and (
+        (has_labelled_rows(frame) and frame.shape[1] >= WIDEST_LIST)
+        or bool((frame.isna() | frame.astype(float).isin([-1, 0, 1])).all(axis=None))
+    )
+
+
+def frame_values(frame: Any) -> Any:
+    if all(isinstance(dtype, pd.SparseDtype) and dtype.fill_value == 0 for dtype in frame.dtypes):
+        return frame.sparse.to_coo()
+    return frame.to_numpy(np.float64, na_value=np.nan)
+
+
+def checked(values: Any) -> Any:
+    values = values if is_sparse(values) else np.asarray(values)
+    if values.ndim != 2 or values.dtype.kind not in "biuf":
+        raise TypeError(f"a matrix must hold real numbers in 2 dimensions, not {values.dtype} in {values.ndim}")
+    if is_sparse(values):
+        # To SciPy a repeated entry is a sum. The copy leaves the caller's matrix as it is.
+        values = values.tocsr(copy=True)
+        values.sum_duplicates()
+    return values
+
+
+def entries(values: Any) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.float64]]:
+    """The row, column and value of each entry but the zeros."""
+    if is_sparse(values):
+        stored = values.tocoo()
+        kept = stored.data != 0
+        return stored.row[kept], stored.col[kept], stored.data[kept].astype(np.float64)
+    rows, columns = np.nonzero(values)
+    return rows, columns, values[rows, columns].astype(np.float64)
+
+
+def axis(names: Iterable[Any] | None, length: int, what: str) -> Coded:
+    texts, codes = coded(range(length) if names is None else names)
+    if len(codes) != length:
+        raise ValueError(f"a matrix has {length} {what}, but {len(codes)} names for them")
+    return texts, codes
+
+
+def from_adjacency(matrix: Matrix) -> Columns:
+    values = checked(matrix.values)
+    height, width = values.shape
+    if matrix.columns is None and height != width:
+        raise ValueError(
+            f"a network's matrix must be square, not {height} by {width}; give a list of edges as a DataFrame"
+        )
+    firsts, first_codes = axis(matrix.rows, height, "rows")
+    seconds, second_codes = (firsts, first_codes) if matrix.columns is None else axis(matrix.columns, width, "columns")
+    rows, columns, weights = entries(values)
+    # Its other half would be read, and reported as repeats, for nothing.
+    if firsts == seconds and np.array_equal(first_codes, second_codes) and not (values != values.T).sum():
+        upper = rows <= columns
+        rows, columns, weights = rows[upper], columns[upper], weights[upper]
+    ends = [(firsts, first_codes[rows]), (seconds, second_codes[columns])]
+    return Columns([*ends, weights], is_entries=True, nodes=firsts if firsts == seconds else firsts + seconds)
+
+
+def from_indicator(matrix: Matrix) -> Columns:
+    values = checked(matrix.values)
+    proteins, protein_codes = axis(matrix.rows, values.shape[0], "rows")
+    terms, term_codes = axis(matrix.columns, values.shape[1], "columns")
+    rows, columns, marks = entries(values)
+    if (unclear := marks[~np.isfinite(marks) | (marks != np.round(marks))]).size:
+        raise ValueError(f"a matrix of annotations holds 1 for a label and 0 or -1 for none, not {unclear[0]}")
+    pairs = [(proteins, protein_codes[rows[marks > 0]]), (terms, term_codes[columns[marks > 0]])]
+    return Columns(pairs, is_entries=True)

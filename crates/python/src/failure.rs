@@ -1,0 +1,69 @@
+//! The engine's errors as Python's ordinary exceptions.
+
+use std::fmt::Display;
+use std::io;
+
+use pyo3::exceptions::{PyRuntimeError, PyValueError};
+use pyo3::prelude::*;
+
+use crate::wording::reworded;
+
+/// An exception still to be raised. Each crate's error converts to it, so that `?` works.
+pub struct Failure(PyErr);
+
+impl Failure {
+    /// A `ValueError`: the data or a setting is at fault.
+    pub fn value(message: impl Display) -> Self {
+        Self(PyValueError::new_err(reworded(message)))
+    }
+
+    /// A `RuntimeError`: the input was sound, but gave no result.
+    pub fn runtime(message: impl Display) -> Self {
+        Self(PyRuntimeError::new_err(reworded(message)))
+    }
+
+    /// The `OSError` that goes with `cause`, such as `FileNotFoundError`.
+    pub fn os(cause: &io::Error, message: impl Display) -> Self {
+        Self(io::Error::new(cause.kind(), message.to_string()).into())
+    }
+}
+
+impl From<Failure> for PyErr {
+    fn from(failure: Failure) -> Self {
+        failure.0
+    }
+}
+
+impl From<mnet_store::Error> for Failure {
+    fn from(error: mnet_store::Error) -> Self {
+        use mnet_store::Error::{Read, Write};
+        match &error {
+            Read { cause, .. } | Write { cause, .. } => Self::os(cause, &error),
+            _ => Self::value(error),
+        }
+    }
+}
+
+impl From<mnet_graph::Error> for Failure {
+    fn from(error: mnet_graph::Error) -> Self {
+        use mnet_graph::Error::{Read, Store};
+        match error {
+            Store(error) => error.into(),
+            Read { ref cause, .. } => Self::os(cause, &error),
+            _ => Self::value(error),
+        }
+    }
+}
+
+impl From<mnet_experiment::Error> for Failure {
+    fn from(error: mnet_experiment::Error) -> Self {
+        use mnet_experiment::Error::{ConfigUnreadable, Input, Solver, Store, Unsolved};
+        match error {
+            Input(error) => error.into(),
+            Store(error) => error.into(),
+            ConfigUnreadable { ref cause, .. } => Self::os(cause, &error),
+            Solver(_) | Unsolved(_) => Self::runtime(error),
+            _ => Self::value(error),
+        }
+    }
+}

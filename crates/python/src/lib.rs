@@ -1,0 +1,43 @@
+//! `mnet._native`, which the Python sources beside this crate wrap and `mnet/_native.pyi` describes.
+//!
+//! A function takes its data as [`input::Input`], does its work inside [`work::Threads::run`], fails with a
+//! [`failure::Failure`], and returns a [`table::Table`] for each data frame.
+
+mod answers;
+mod failure;
+mod input;
+mod job;
+mod model;
+mod study;
+mod table;
+mod wording;
+mod work;
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+
+use pyo3::prelude::*;
+
+/// Runs the command line `arguments`, the program's name first, and gives the exit code.
+#[pyfunction]
+fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
+    py.detach(|| {
+        let code = mnet_cli::run(arguments);
+        // Only a Rust `main` does this by itself.
+        let _ = io::stdout().flush();
+        code
+    })
+}
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_export]
+    use crate::model::{Model, train};
+    #[pymodule_export]
+    use crate::run_command;
+    #[pymodule_export]
+    use crate::study::{evaluate, sweep};
+}
