@@ -86,6 +86,17 @@ fn the_caution_goes_with_the_result() {
 }
 
 #[test]
+fn the_report_speaks_of_no_spread_over_folds() {
+    let sandbox = releases(module);
+    sandbox.ok(TEMPORAL);
+    let page = sandbox.read("out/report.html");
+    assert!(page.contains("as the threshold falls."));
+    for words in ["over the folds", "whiskers", " folds."] {
+        assert!(!page.contains(words), "{words}");
+    }
+}
+
+#[test]
 fn a_release_that_adds_nothing_is_refused() {
     let sandbox = releases(module);
     sandbox.fails(

@@ -41,9 +41,14 @@ pub(super) fn add_bars(section: &mut Section, name: &str, runs: &[Run], metrics:
         let chart = GroupedBars {
             groups: metrics.iter().map(|&metric| title(metric).into()).collect(),
             series: runs.iter().map(|run| (run.name(), style(run), values(run))).collect(),
-            y_title: "mean over the folds",
+            y_title: if_folded(runs, "mean over the folds", "value"),
         };
-        section.add_figure(name, aspect, "metrics, with whiskers of one sd.", chart);
+        section.add_figure(
+            name,
+            aspect,
+            if_folded(runs, "metrics, with whiskers of one sd.", "metrics."),
+            chart,
+        );
     }
 }
 
@@ -75,7 +80,12 @@ pub(super) fn weights(runs: &[Run]) -> Section {
             panels: runs.iter().filter_map(panel).collect(),
             same_scale: true,
         };
-        section.add_figure("weights", aspect, "each network's weight, with whiskers of one sd.", chart);
+        section.add_figure(
+            "weights",
+            aspect,
+            if_folded(runs, "each network's weight, with whiskers of one sd.", "each network's weight."),
+            chart,
+        );
     }
     section
 }
@@ -153,7 +163,10 @@ pub(super) fn closer_look(runs: &[Run], palette: fn(usize, usize) -> Style) -> S
         section.add_figure(
             "precision-recall",
             aspect,
-            "protein-centric precision against recall as the threshold falls, averaged over the folds.",
+            &format!(
+                "protein-centric precision against recall as the threshold falls{}.",
+                if_folded(runs, ", averaged over the folds", "")
+            ),
             Lines::new("recall", Axis::linear([1.0], 5), "precision", runs.iter().map(curve).collect()),
         );
 
@@ -168,7 +181,10 @@ pub(super) fn closer_look(runs: &[Run], palette: fn(usize, usize) -> Style) -> S
         section.add_figure(
             "term-size",
             aspect,
-            "average precision of the terms of each size, with whiskers of one sd over the folds.",
+            &format!(
+                "average precision of the terms of each size{}.",
+                if_folded(runs, ", with whiskers of one sd over the folds", "")
+            ),
             Lines::new("proteins with the term", sizes, "average precision", by_size.collect()),
         );
 
@@ -185,12 +201,18 @@ pub(super) fn closer_look(runs: &[Run], palette: fn(usize, usize) -> Style) -> S
             "convergence",
             aspect,
             &format!(
-                "how far the weights moved in each round, a line for each of up to {FOLDS_DRAWN} folds."
+                "how far the weights moved in each round{}.",
+                if_folded(runs, &format!(", a line for each of up to {FOLDS_DRAWN} folds"), "")
             ),
             Lines { logarithmic: true, ..Lines::new("round", x, "change of the weights (L1)", rounds) },
         );
     }
     section
+}
+
+/// Picks the words for cross-validation, or those for a `single` test set such as a later release.
+fn if_folded<'a>(runs: &[Run], folded: &'a str, single: &'a str) -> &'a str {
+    if runs.iter().any(|run| run.folds.len() > 1) { folded } else { single }
 }
 
 /// Gives runs of one name the same style in every aspect, from their place among the names and their number.
