@@ -1,7 +1,7 @@
 //! CAFA's protein-centric Fmax over every distinct score, without sorting them all.
 //!
-//! A coarse precision-recall curve shows below which threshold F cannot beat what it has already reached.
-//! Only the scores above that one are sorted and swept.
+//! A coarse precision-recall curve shows between which of its thresholds F could beat what it has already
+//! reached. Only the scores in those gaps are sorted and swept, a gap at a time.
 
 use mnet_graph::Sparse;
 use mnet_learn::count_at_least;
@@ -73,17 +73,35 @@ pub(super) fn fmax(scores: &Scores, truth: &Sparse) -> (f64, Vec<CurvePoint>) {
             totals.point(proteins)
         })
         .collect();
-    let reached = curve.iter().map(|point| f_measure(point.precision, point.recall)).fold(0.0, f64::max);
-    // At best, a lower threshold adds every missing true term and no false one.
-    let ceiling = |at: usize| {
-        let best_precision = |c: Called| c.known as f64 / (c.terms - c.hits + c.known) as f64;
-        f_measure(
-            called.iter().map(|protein| best_precision(protein[at])).sum::<f64>() / proteins as f64,
-            1.0,
-        )
+    let mut best = curve.iter().map(|point| f_measure(point.precision, point.recall)).fold(0.0, f64::max);
+    // The gap above each threshold, with the predictions at its top.
+    let top = |protein: &[Called; CURVE_POINTS], gap: usize| match gap {
+        0 => Called { terms: 0, hits: 0, ..protein[0] },
+        _ => protein[gap - 1],
     };
-    let last = (0..CURVE_POINTS).find(|&at| ceiling(at) <= reached).unwrap_or(CURVE_POINTS - 1);
-    (sweep(scores, truth, thresholds[last]).max(reached), curve)
+    let mut gaps: Vec<(usize, f64)> = (0..CURVE_POINTS)
+        .map(|gap| (gap, ceiling(called.iter().map(|protein| (top(protein, gap), protein[gap])))))
+        .collect();
+    gaps.sort_by(|a, b| b.1.total_cmp(&a.1));
+    for (gap, ceiling) in gaps {
+        let (low, high) =
+            (thresholds[gap], gap.checked_sub(1).map_or(f32::INFINITY, |above| thresholds[above]));
+        if ceiling > best && low < high {
+            best = best.max(sweep(scores, truth, low, high, called.iter().map(|it| top(it, gap)).collect()));
+        }
+    }
+    (best, curve)
+}
+
+/// No F in a gap is above this, given each protein's predictions at its top and at its bottom.
+fn ceiling(ends: impl ExactSizeIterator<Item = (Called, Called)>) -> f64 {
+    let (proteins, mut totals) = (ends.len(), Totals::default());
+    // At best, the gap's true terms all come before its false ones.
+    for (top, bottom) in ends {
+        totals.add(Called { terms: top.terms - top.hits + bottom.hits, ..bottom }, 1.0);
+    }
+    let point = totals.point(proteins);
+    f_measure(point.precision, point.recall)
 }
 
 /// Evenly spaced scores of true labels, descending to the lowest. F rises only at such a score.
@@ -92,23 +110,23 @@ fn quantiles(mut true_scores: Vec<f32>) -> [f32; CURVE_POINTS] {
     std::array::from_fn(|at| true_scores[((at + 1) * true_scores.len()).div_ceil(CURVE_POINTS) - 1])
 }
 
-/// The best F among the thresholds from `floor` up.
-fn sweep(scores: &Scores, truth: &Sparse, floor: f32) -> f64 {
+/// The best F among the thresholds strictly between `low` and `high`, given what is `called` at `high`.
+fn sweep(scores: &Scores, truth: &Sparse, low: f32, high: f32, mut called: Vec<Called>) -> f64 {
     let proteins = truth.rows();
     let mut calls: Vec<(f32, u32, bool)> = (0..proteins)
         .into_par_iter()
         .flat_map_iter(|row| {
             let known = row_indices(truth, row);
-            let above = (0u32..).zip(scores.row(row)).filter(move |(_, score)| **score >= floor);
-            above.map(move |(term, &score)| (score, row as u32, known.binary_search(&term).is_ok()))
+            let inside =
+                (0u32..).zip(scores.row(row)).filter(move |(_, score)| (low < **score) & (**score < high));
+            inside.map(move |(term, &score)| (score, row as u32, known.binary_search(&term).is_ok()))
         })
         .collect();
     // Stable, so that the sums below round the same way at any thread count.
     calls.par_sort_by(|a, b| b.0.total_cmp(&a.0));
 
-    let mut called: Vec<Called> =
-        (0..proteins).map(|row| Called { terms: 0, hits: 0, known: row_indices(truth, row).len() }).collect();
     let (mut totals, mut best) = (Totals::default(), 0.0);
+    called.iter().for_each(|&protein| totals.add(protein, 1.0));
     for tied in calls.chunk_by(|a, b| a.0 == b.0) {
         for &(_, row, hit) in tied {
             let protein = &mut called[row as usize];
