@@ -1,9 +1,12 @@
 //! The settings of a run, as a TOML file gives them.
 
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use mnet_graph::Inputs;
+use mnet_graph::limits::CONFIG_BYTES;
 use mnet_solver::{Settings, Weighting, method_named};
 use serde::{Deserialize, Serialize};
 
@@ -68,8 +71,8 @@ impl Default for FoldsConfig {
 impl Config {
     /// Reads a config, whose paths are relative to its own folder.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let text = std::fs::read_to_string(path)
-            .map_err(|cause| Error::ConfigUnreadable { path: path.into(), cause })?;
+        let text =
+            read_limited(path).map_err(|cause| Error::ConfigUnreadable { path: path.into(), cause })?;
         let mut config: Self = toml::from_str(&text)
             .map_err(|cause| Error::Config { path: path.into(), cause: cause.into() })?;
         let folder = path.parent().unwrap_or(Path::new(""));
@@ -77,6 +80,16 @@ impl Config {
         config.folds.file = config.folds.file.map(|file| folder.join(file));
         Ok(config)
     }
+}
+
+/// A data file that is given in a config's place must not be read to its end.
+fn read_limited(path: &Path) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(CONFIG_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > CONFIG_BYTES {
+        return Err(io::Error::other(format!("it is past the limit of {CONFIG_BYTES} bytes")));
+    }
+    io::read_to_string(&bytes[..])
 }
 
 impl ModelConfig {

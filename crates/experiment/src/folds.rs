@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use mnet_graph::{Dataset, Labels, Opener, Sparse};
-use mnet_solver::{indicator_matrix, row_indices};
+use mnet_solver::{Scores, indicator_matrix, row_indices};
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
@@ -57,13 +57,18 @@ pub(crate) fn of_aspects(
 ) -> Result<Vec<Vec<Split>>, Error> {
     config.check()?;
     let aspects = dataset.aspects.iter();
-    match &config.file {
+    let splits: Vec<Vec<Split>> = match &config.file {
         Some(path) => {
             let fold_of = mnet_graph::read_folds_from(open(path)?, &dataset.proteins)?;
-            aspects.map(|labels| given(labels, &fold_of, path)).collect()
+            aspects.map(|labels| given(labels, &fold_of, path)).collect::<Result<_, _>>()?
         }
-        None => aspects.map(|labels| seeded(labels, config, seed)).collect(),
+        None => aspects.map(|labels| seeded(labels, config, seed)).collect::<Result<_, _>>()?,
+    };
+    // Now, and not after the first fit.
+    for (labels, splits) in dataset.aspects.iter().zip(&splits) {
+        splits.iter().try_for_each(|split| Scores::check_size(split.test.len(), labels.terms.len()))?;
     }
+    Ok(splits)
 }
 
 /// For each aspect, how many labelled proteins are in none of its `splits`.

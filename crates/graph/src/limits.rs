@@ -4,8 +4,12 @@
 pub const LINE_BYTES: usize = 16 << 20;
 /// Bytes in the name of a protein, term or feature.
 pub const NAME_BYTES: usize = 1_000;
+/// Bytes in one file's distinct names of one kind.
+pub const NAMES_BYTES: usize = 200_000_000;
 /// Proteins in all networks together, and genes in one annotation file.
 pub const PROTEINS: usize = 1_000_000;
+/// Distinct names in all network files, before those of one protein are joined.
+pub const NETWORK_NAMES: usize = 2_000_000;
 /// Terms in an ontology or an annotation file, and features in a table.
 pub const TERMS: usize = 1_000_000;
 /// Networks in a data set.
@@ -13,4 +17,10 @@ pub const NETWORKS: usize = 2_000;
 /// Genes that are compared, all with all, to build a network.
 pub const COMPARED_GENES: usize = 200_000;
 /// Distinct names in one table of identifiers.
-pub const ALIASES: usize = 50_000_000;
+pub const ALIASES: usize = 10_000_000;
+/// Bytes in a config.
+pub const CONFIG_BYTES: usize = 16 << 20;
+/// Test proteins times terms in one fold, at 4 bytes each.
+pub const SCORES: usize = 2_000_000_000;
+/// Proteins times label columns while network weights are learned, at 16 bytes each.
+pub const LABEL_VALUES: usize = 1_000_000_000;

@@ -39,6 +39,11 @@ impl Names {
         self.ends.len()
     }
 
+    /// The length of all the names together.
+    pub fn bytes(&self) -> usize {
+        self.text.len()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.ends.is_empty()
     }

@@ -10,6 +10,16 @@ pub enum Error {
     Eigenvectors { residual: f64 },
     #[error("the equations for the networks' weights have no stable solution")]
     Weights,
+    #[error(
+        "{proteins} test proteins by {terms} terms is past the limit of {limit} scores in one fold; \
+         use more folds or fewer terms"
+    )]
+    TooManyScores { proteins: usize, terms: usize, limit: usize },
+    #[error(
+        "{proteins} proteins by {columns} label columns is past the limit of {limit} values while the weights \
+         are learned; use fewer terms, or leave out --exact"
+    )]
+    TooManyColumns { proteins: usize, columns: usize, limit: usize },
     #[error("there are no labels to learn from")]
     NoLabels,
     #[error(transparent)]

@@ -2,6 +2,10 @@
 
 use std::ops::Range;
 
+use mnet_graph::limits;
+
+use crate::Error;
+
 /// Receives each tile once, from any thread and in any order.
 pub type Sink<'a> = &'a (dyn Fn(Tile) + Sync);
 
@@ -34,6 +38,14 @@ impl Scores {
     /// `values` holds one row of `terms` scores after another.
     pub fn new(terms: usize, values: Vec<f32>) -> Self {
         Self { terms, values }
+    }
+
+    /// Refuses a table that would be too large to hold.
+    pub fn check_size(proteins: usize, terms: usize) -> Result<(), Error> {
+        if proteins.saturating_mul(terms) > limits::SCORES {
+            return Err(Error::TooManyScores { proteins, terms, limit: limits::SCORES });
+        }
+        Ok(())
     }
 
     pub fn row(&self, place: usize) -> &[f32] {

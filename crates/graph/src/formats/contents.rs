@@ -200,6 +200,8 @@ impl Contents {
 fn add_name(names: &mut Names, row: &Row, name: &str, limit: usize, what: &str) -> Result<u32, Error> {
     let problem = if names.len() >= limit {
         format!("is past the limit of {limit} {what}")
+    } else if names.bytes() + name.len() > limits::NAMES_BYTES {
+        format!("is past the limit of {} bytes of names in one file", limits::NAMES_BYTES)
     } else if name.len() > limits::NAME_BYTES {
         format!("is longer than the limit of {} bytes for a name", limits::NAME_BYTES)
     } else if name.contains(char::REPLACEMENT_CHARACTER) {

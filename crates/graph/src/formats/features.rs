@@ -88,13 +88,12 @@ fn read(table: &mut Table, request: &Request, contents: &mut Contents) -> Result
             let cell = row.get(feature);
             features(cell)
                 .chain(cell.is_empty().then_some(""))
-                .try_for_each(|id| contents.annotate(row, row.get(gene), id).map(drop))
+                .try_for_each(|id| contents.annotate(row, row.get(gene), id).map(drop))?;
+            too_many_genes(contents).map_or(Ok(()), |problem| Err(row.error(problem)))
         })?;
     }
-    if contents.proteins.len() > limits::COMPARED_GENES {
-        return Err(
-            table.error(format!("past the limit of {} genes in a table of features", limits::COMPARED_GENES))
-        );
+    if let Some(problem) = too_many_genes(contents) {
+        return Err(table.error(problem));
     }
     // In order of name, so that neither ties nor rounding depend on the order of the rows.
     let ((genes, gene_ranks), (_, feature_ranks)) = (contents.proteins.ranking(), contents.terms.ranking());
@@ -107,4 +106,9 @@ fn read(table: &mut Table, request: &Request, contents: &mut Contents) -> Result
         &genes,
     );
     Ok(())
+}
+
+fn too_many_genes(contents: &Contents) -> Option<String> {
+    (contents.proteins.len() > limits::COMPARED_GENES)
+        .then(|| format!("past the limit of {} genes in a table of features", limits::COMPARED_GENES))
 }

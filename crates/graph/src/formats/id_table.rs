@@ -100,10 +100,14 @@ fn read(table: &mut Table, request: &Request, contents: &mut Contents) -> Result
 }
 
 pub fn check_size(row: &Row, contents: &Contents) -> Result<(), Error> {
-    if contents.genes.size() > limits::ALIASES {
-        return Err(row.error(format!("past the limit of {} names; keep one species' rows", limits::ALIASES)));
-    }
-    Ok(())
+    let (limit, what) = if contents.genes.size() > limits::ALIASES {
+        (limits::ALIASES, "names")
+    } else if contents.genes.bytes() > limits::NAMES_BYTES {
+        (limits::NAMES_BYTES, "bytes of names")
+    } else {
+        return Ok(());
+    };
+    Err(row.error(format!("past the limit of {limit} {what}; keep one species' rows")))
 }
 
 fn names<'a>(cell: &'a str, column: &Column) -> impl Iterator<Item = &'a str> {

@@ -59,4 +59,9 @@ impl Genes {
     pub fn size(&self) -> usize {
         self.names.len()
     }
+
+    /// Their length together.
+    pub fn bytes(&self) -> usize {
+        self.names.bytes()
+    }
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::Opener;
+use super::census::Census;
 use crate::formats::{self, Contents, Kind, Request, canonical_taxon};
 use crate::{Error, FileSummary, Inputs, Ontology, Purpose, Summary, limits, quoted};
 
@@ -38,7 +39,9 @@ pub fn read(inputs: &Inputs, purpose: Purpose, open: Opener) -> Result<Files, Er
         )));
     }
 
+    let census = Census::default();
     let read_one = |(path, kind): &(PathBuf, Kind), taxon| {
+        census.check()?;
         let (format, columns) =
             (setting(&inputs.formats, path).map(String::as_str), setting(&inputs.columns, path));
         let request = Request {
@@ -49,7 +52,11 @@ pub fn read(inputs: &Inputs, purpose: Purpose, open: Opener) -> Result<Files, Er
             columns: columns.map_or(&[], Vec::as_slice),
             taxon,
         };
-        formats::read(open(path)?, &request)
+        let contents = formats::read(open(path)?, &request)?;
+        if *kind == Kind::Network {
+            census.add(&contents.proteins);
+        }
+        Ok(contents)
     };
     let (contents, ontology) = rayon::join(
         || jobs.par_iter().with_max_len(1).map(|job| read_one(job, inputs.taxon)).collect::<Vec<_>>(),
@@ -60,6 +67,7 @@ pub fn read(inputs: &Inputs, purpose: Purpose, open: Opener) -> Result<Files, Er
                 .map(|path| Ok::<_, Error>((formats::read_ontology(open(path)?)?, path.clone())))
         },
     );
+    census.check()?;
     // Collected in order first, so that the same error is reported every time.
     let mut contents = contents.into_iter().collect::<Result<Vec<Contents>, Error>>()?;
     let mut files = Files { ontology: ontology.transpose()?, ..Files::default() };

@@ -1,5 +1,6 @@
 //! From [`Inputs`] to a [`Dataset`]: read the files, join their names, build the matrices.
 
+mod census;
 mod files;
 mod join;
 mod labels;

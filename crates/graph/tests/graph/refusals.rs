@@ -75,6 +75,14 @@ fn input_past_a_limit_is_refused() {
 }
 
 #[test]
+fn networks_that_are_too_large_only_together_are_refused() {
+    let file = |own: char| {
+        (0..=limits::NETWORK_NAMES / 6).map(|n| format!("{own}a{n} {own}b{n}\n")).collect::<String>()
+    };
+    network(file('x')).network(file('y')).network(file('z')).refuses(&["limit of 2000000 distinct names"]);
+}
+
+#[test]
 fn a_setting_that_can_only_be_a_mistake_is_refused() {
     network("A B\n").with(|inputs| inputs.min_members = 400).refuses(&["--min-members"]);
     network("A B\n")

@@ -114,6 +114,7 @@ impl Fitted {
     /// The scores of `proteins` as one table.
     pub fn scores(&self, problem: &Problem, proteins: &[u32]) -> Result<Scores, Error> {
         let terms = problem.terms.len();
+        Scores::check_size(proteins.len(), terms)?;
         let scores = Mutex::new(Scores::new(terms, vec![0.0; proteins.len() * terms]));
         self.score_tiles(problem, proteins, &|tile| {
             scores.lock().unwrap_or_else(PoisonError::into_inner).insert(&tile)
