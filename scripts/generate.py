@@ -5,7 +5,8 @@
 Each protein belongs to two modules. A co-expression network joins each protein to the 50 that correlate best
 with it in noisy profiles of its modules; an interaction network draws a share of its edges within modules; a
 term takes most of its 10 to 300 members from a few modules. Networks range from informative to nearly noise.
-The presets have the sizes of the MNet paper's four data sets with BP terms. Needs NumPy and pandas.
+The presets have the sizes of the MNet paper's four data sets with BP terms, and `tenfold` ten times the
+proteins and edges of a real human data set. Needs NumPy and pandas.
 """
 
 import argparse
@@ -37,6 +38,7 @@ PRESETS = {
     "human": Shape(proteins=13_281, networks=8, coexpression=1, edges=60_000, terms=3_413),
     "mouse": Shape(proteins=21_603, networks=10, coexpression=1, edges=60_000, terms=4_123),
     "fly": Shape(proteins=13_562, networks=38, coexpression=2, edges=12_000, terms=1_883),
+    "tenfold": Shape(proteins=170_000, networks=8, coexpression=1, edges=615_000, terms=3_600),
 }
 
 

@@ -11,9 +11,13 @@ use mnet_graph::Sparse;
 use pulp::{Arch, Simd, WithSimd};
 
 use crate::sparse::row_parts;
+use crate::tiled::Tiled;
 
 /// Columns in a panel.
 pub const WIDTH: usize = 32;
+
+/// A panel's rows are read in no order that the processor could guess, so each is asked for this many entries early.
+const LOOKAHEAD: usize = 24;
 
 /// One protein's values in a panel, on whole cache lines.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,6 +61,12 @@ impl Row {
         sums
     }
 
+    #[inline(always)]
+    pub(crate) fn is_zero(&self) -> bool {
+        // Without a branch for each lane, and with -0 as zero.
+        self.0.iter().fold(0, |bits, lane| bits | lane.to_bits()) << 1 == 0
+    }
+
     pub(crate) fn total(&self) -> f64 {
         self.0.iter().map(|&lane| f64::from(lane)).sum()
     }
@@ -85,6 +95,22 @@ impl AddAssign for Row {
     #[inline(always)]
     fn add_assign(&mut self, other: Self) {
         *self = *self + other;
+    }
+}
+
+/// A form in which a product can read a panel's rows.
+pub(crate) trait Gathered {
+    /// Adds `factor` times this row to `sum`.
+    fn add_to<S: Simd>(&self, simd: S, factor: S::f32s, sum: &mut Row);
+}
+
+impl Gathered for Row {
+    #[inline(always)]
+    fn add_to<S: Simd>(&self, simd: S, factor: S::f32s, sum: &mut Row) {
+        let ((sum, _), (row, _)) = (S::as_mut_simd_f32s(&mut sum.0), S::as_simd_f32s(&self.0));
+        for part in 0..WIDTH / S::F32_LANES {
+            sum[part] = simd.mul_add_e_f32s(factor, row[part], sum[part]);
+        }
     }
 }
 
@@ -120,9 +146,15 @@ pub fn multiply(matrix: &Sparse, panel: &[Row], visit: impl FnMut(usize, Row)) {
     Arch::new().dispatch(Multiply { matrix, panel, visit });
 }
 
-/// Like [`multiply`] for `N` interleaved panels, which `update` changes on the way: later rows see the changes.
+/// [`multiply`] for a matrix in tiles.
+pub(crate) fn multiply_tiled(matrix: &Tiled, panel: &[Row], visit: impl FnMut(usize, Row)) {
+    mnet_interrupt::checkpoint();
+    Arch::new().dispatch(MultiplyTiled { matrix, panel, visit });
+}
+
+/// The same for `N` interleaved panels, which `update` changes on the way: later rows see the changes.
 pub(crate) fn sweep<const N: usize>(
-    matrix: &Sparse,
+    matrix: &Tiled,
     panels: &mut [[Row; N]],
     update: impl FnMut(usize, [Row; N], &mut [[Row; N]]),
 ) {
@@ -134,33 +166,69 @@ pub(crate) fn sweep<const N: usize>(
 pub(crate) fn multiply_each(
     matrices: &[Sparse],
     rows: Range<usize>,
-    panel: &[Row],
+    panel: &[impl Gathered],
     visit: impl FnMut(usize, &[usize], &[Row]),
 ) {
     mnet_interrupt::checkpoint();
     Arch::new().dispatch(MultiplyEach { matrices, rows, panel, visit });
 }
 
-/// One row of `matrix` times `panels`, summed in registers.
+/// Asks for the cache lines of `panels[at]`, without waiting for them.
+#[inline(always)]
+#[allow(unsafe_code, unused_variables)]
+fn prefetch<T>(panels: &[T], at: usize) {
+    #[cfg(target_arch = "x86_64")]
+    for line in 0..size_of::<T>() / 64 {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        let address = panels.as_ptr().wrapping_add(at).cast::<i8>().wrapping_add(64 * line);
+        // SAFETY: every x86-64 processor has SSE, and a prefetch of any address neither reads nor faults.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(address) };
+    }
+}
+
+/// Adds one row of `matrix` times `panels` to `sums`, in registers.
 #[inline(always)]
 #[allow(unsafe_code)]
-fn gather<S: Simd, const N: usize>(simd: S, matrix: &Sparse, row: usize, panels: &[[Row; N]]) -> [Row; N] {
+pub(crate) fn gather<S: Simd, const N: usize>(
+    simd: S,
+    matrix: &Sparse,
+    row: usize,
+    panels: &[[impl Gathered; N]],
+    mut sums: [Row; N],
+) -> [Row; N] {
     assert!(matrix.is_csr() && matrix.cols() == panels.len());
     let (columns, values) = row_parts(matrix, row);
-    let mut sums = [Row::ZERO; N];
-    for (&column, &value) in columns.iter().zip(values) {
+    // These run on into the next rows, and stop short at the matrix's end.
+    let ahead = (matrix.indptr().outer_inds_sz(row).start + LOOKAHEAD).min(matrix.nnz() - columns.len());
+    for ((&column, &value), &later) in columns.iter().zip(values).zip(&matrix.indices()[ahead..]) {
+        prefetch(panels, later as usize);
         // SAFETY: sprs keeps every column of a row-major matrix below `cols()`, which is `panels.len()`.
         let rows = unsafe { panels.get_unchecked(column as usize) };
         let value = simd.splat_f32s(value);
         for at in 0..N {
-            let (sum, _) = S::as_mut_simd_f32s(&mut sums[at].0);
-            let (row, _) = S::as_simd_f32s(&rows[at].0);
-            for part in 0..WIDTH / S::F32_LANES {
-                sum[part] = simd.mul_add_e_f32s(value, row[part], sum[part]);
-            }
+            rows[at].add_to(simd, value, &mut sums[at]);
         }
     }
     sums
+}
+
+/// Sets `sums` to the rows of one band times `panels`, but for its tile on the diagonal. Empty if it has no other.
+#[inline(always)]
+fn gather_off_diagonal<S: Simd, const N: usize>(
+    simd: S,
+    matrix: &Tiled,
+    band: usize,
+    panels: &[[Row; N]],
+    sums: &mut Vec<[Row; N]>,
+) {
+    sums.clear();
+    for (at, tile) in matrix.bands()[band].iter().enumerate().filter(|&(at, _)| at != band) {
+        sums.resize(tile.rows(), [Row::ZERO; N]);
+        let panels = &panels[matrix.span(at)];
+        for (row, sums) in sums.iter_mut().enumerate() {
+            *sums = gather(simd, tile, row, panels, *sums);
+        }
+    }
 }
 
 struct Multiply<'a, F> {
@@ -174,14 +242,37 @@ impl<F: FnMut(usize, Row)> WithSimd for Multiply<'_, F> {
     #[inline(always)]
     fn with_simd<S: Simd>(mut self, simd: S) {
         for row in 0..self.matrix.rows() {
-            let [sum] = gather(simd, self.matrix, row, self.panel.as_chunks().0);
+            let [sum] = gather(simd, self.matrix, row, self.panel.as_chunks().0, [Row::ZERO]);
             (self.visit)(row, sum);
         }
     }
 }
 
+struct MultiplyTiled<'a, F> {
+    matrix: &'a Tiled,
+    panel: &'a [Row],
+    visit: F,
+}
+
+impl<F: FnMut(usize, Row)> WithSimd for MultiplyTiled<'_, F> {
+    type Output = ();
+    #[inline(always)]
+    fn with_simd<S: Simd>(mut self, simd: S) {
+        let (panel, mut others) = (self.panel.as_chunks().0, Vec::new());
+        for (band, tiles) in self.matrix.bands().iter().enumerate() {
+            gather_off_diagonal(simd, self.matrix, band, panel, &mut others);
+            let span = self.matrix.span(band);
+            for (at, row) in span.clone().enumerate() {
+                let start = *others.get(at).unwrap_or(&[Row::ZERO]);
+                let [sum] = gather(simd, &tiles[band], at, &panel[span.clone()], start);
+                (self.visit)(row, sum);
+            }
+        }
+    }
+}
+
 struct Sweep<'a, F, const N: usize> {
-    matrix: &'a Sparse,
+    matrix: &'a Tiled,
     panels: &'a mut [[Row; N]],
     update: F,
 }
@@ -190,21 +281,28 @@ impl<F: FnMut(usize, [Row; N], &mut [[Row; N]]), const N: usize> WithSimd for Sw
     type Output = ();
     #[inline(always)]
     fn with_simd<S: Simd>(mut self, simd: S) {
-        for row in 0..self.matrix.rows() {
-            let sums = gather(simd, self.matrix, row, self.panels);
-            (self.update)(row, sums, self.panels);
+        let (zero, mut others) = ([Row::ZERO; N], Vec::new());
+        for (band, tiles) in self.matrix.bands().iter().enumerate() {
+            // Only the band's own rows change while it is swept.
+            gather_off_diagonal(simd, self.matrix, band, self.panels, &mut others);
+            let span = self.matrix.span(band);
+            for (at, row) in span.clone().enumerate() {
+                let start = *others.get(at).unwrap_or(&zero);
+                let sums = gather(simd, &tiles[band], at, &self.panels[span.clone()], start);
+                (self.update)(row, sums, self.panels);
+            }
         }
     }
 }
 
-struct MultiplyEach<'a, F> {
+struct MultiplyEach<'a, T, F> {
     matrices: &'a [Sparse],
     rows: Range<usize>,
-    panel: &'a [Row],
+    panel: &'a [T],
     visit: F,
 }
 
-impl<F: FnMut(usize, &[usize], &[Row])> WithSimd for MultiplyEach<'_, F> {
+impl<T: Gathered, F: FnMut(usize, &[usize], &[Row])> WithSimd for MultiplyEach<'_, T, F> {
     type Output = ();
     #[inline(always)]
     fn with_simd<S: Simd>(mut self, simd: S) {
@@ -214,7 +312,7 @@ impl<F: FnMut(usize, &[usize], &[Row])> WithSimd for MultiplyEach<'_, F> {
             for (at, matrix) in self.matrices.iter().enumerate() {
                 if !row_parts(matrix, row).0.is_empty() {
                     present[count] = at;
-                    [sums[count]] = gather(simd, matrix, row, self.panel.as_chunks().0);
+                    [sums[count]] = gather(simd, matrix, row, self.panel.as_chunks().0, [Row::ZERO]);
                     count += 1;
                 }
             }
@@ -243,6 +341,28 @@ mod tests {
                 |row, sum: Row| (0..WIDTH).for_each(|lane| product[(row, lane)] = f64::from(sum.0[lane]));
             arch.dispatch(Multiply { matrix, panel: &panel, visit });
             assert!((product - &expected).norm() < 1e-4);
+        }
+    }
+
+    #[test]
+    fn tiles_change_neither_a_product_nor_a_sweep() {
+        let matrix = Example::new(1).networks.composite(&[0.4, 0.3, 0.3]);
+        let start: Vec<Row> =
+            (0..matrix.cols()).map(|row| Row::from_fn(|lane| ((row + lane) % 5) as f32)).collect();
+        let both = |side| {
+            let (tiled, mut product, mut swept) =
+                (Tiled::with_side(matrix.clone(), side), Vec::new(), start.clone());
+            multiply_tiled(&tiled, &start, |_, sum| product.push(sum));
+            sweep(&tiled, swept.as_chunks_mut().0, |row, [sum], panel| panel[row] = [sum]);
+            [product, swept]
+        };
+        let [product, swept] = both(matrix.rows());
+        multiply(&matrix, &start, |row, sum| assert_eq!(sum, product[row]));
+        assert_ne!(product, swept);
+        for side in [1, 13] {
+            for (found, expected) in both(side).concat().into_iter().zip(product.iter().chain(&swept)) {
+                assert!((found - *expected).map(f32::abs).total() < 1e-3, "{side}");
+            }
         }
     }
 }

@@ -4,6 +4,7 @@
 //! of the [`METHODS`] from it, and the result scores any proteins.
 
 mod error;
+mod half_row;
 mod kernel;
 mod methods;
 mod networks;
@@ -15,6 +16,7 @@ mod sparse;
 mod system;
 #[cfg(test)]
 mod testing;
+mod tiled;
 mod weights;
 
 pub use error::{Error, SettingError};

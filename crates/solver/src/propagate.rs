@@ -69,7 +69,9 @@ impl<'a> Propagation<'a> {
             }
         }
         self.system.solve(b, solution, TOLERANCE)?;
-        tile.extend(places.iter().flat_map(|&place| &solution.x[proteins[place] as usize].0[..terms.len()]));
+        for &place in places {
+            tile.extend_from_slice(&solution.x[proteins[place] as usize].0[..terms.len()]);
+        }
         sink(Tile { places, terms, values: tile });
         Ok(())
     }

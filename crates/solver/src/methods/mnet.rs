@@ -73,7 +73,7 @@ impl Method for Mnet {
 
 /// H + (I - W)'(I - W).
 pub(super) fn system(problem: &Problem, weights: &[f64]) -> System {
-    System::new(Form::Squared, problem.networks.composite(weights), problem.clamp(weights))
+    System::new(Form::Squared, problem.networks.tiled_composite(weights), problem.clamp(weights))
 }
 
 #[cfg(test)]

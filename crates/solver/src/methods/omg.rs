@@ -68,7 +68,11 @@ fn system(problem: &Problem, weights: &[f64], r: f64) -> System {
     // Relative to the largest, so that the powers cannot all underflow.
     let largest = weights.iter().copied().fold(0.0, f64::max);
     let powers = Weights::scaled(weights.iter().map(|weight| (weight / largest).powf(r)).collect());
-    System::new(Form::Plain, problem.networks.composite(&powers.values), vec![2.0; problem.trained.len()])
+    System::new(
+        Form::Plain,
+        problem.networks.tiled_composite(&powers.values),
+        vec![2.0; problem.trained.len()],
+    )
 }
 
 /// ||F||^2 + ||F - Y||^2

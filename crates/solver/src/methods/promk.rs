@@ -62,7 +62,7 @@ impl Method for Promk {
 
 fn system(problem: &Problem, weights: &[f64]) -> System {
     let diagonal = problem.clamp(weights).iter().map(|clamp| 1.0 + clamp).collect();
-    System::new(Form::Plain, problem.networks.composite(weights), diagonal)
+    System::new(Form::Plain, problem.networks.tiled_composite(weights), diagonal)
 }
 
 /// How far each of `heights` stands above the level at which those amounts sum to `budget`.

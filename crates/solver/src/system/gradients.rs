@@ -1,8 +1,7 @@
 //! Conjugate gradients with the diagonal as preconditioner.
 
 use super::{Form, System};
-use crate::kernel::{Row, WIDTH, multiply, vectorised};
-use crate::sparse::row_sums;
+use crate::kernel::{Row, WIDTH, multiply_tiled, vectorised};
 
 const MAX_STEPS: usize = 3000;
 /// In single precision the recurrence drifts from the true residual, so it is checked and started anew.
@@ -51,7 +50,7 @@ impl System {
     fn apply(&self, p: &[Row], q: &mut [Row], scratch: &mut [Row]) -> Row {
         let squared = self.form == Form::Squared;
         if squared {
-            multiply(
+            multiply_tiled(
                 &self.composite,
                 p,
                 #[inline(always)]
@@ -59,7 +58,7 @@ impl System {
             );
         }
         let (inner, mut pq) = (if squared { &*scratch } else { p }, Row::ZERO);
-        multiply(
+        multiply_tiled(
             &self.composite,
             inner,
             #[inline(always)]
@@ -75,7 +74,8 @@ impl System {
         match self.form {
             Form::Plain => self.diagonal.iter().map(|d| d.recip()).collect(),
             Form::Squared => {
-                let squares = row_sums(&self.composite, |weight| weight * weight);
+                let squares = (0..self.diagonal.len())
+                    .map(|i| self.composite.row_entries(i).map(|(_, weight)| weight * weight).sum::<f32>());
                 self.diagonal.iter().zip(squares).map(|(d, squares)| (d + 1.0 + squares).recip()).collect()
             }
         }

@@ -4,11 +4,10 @@
 //! solves them for each protein's pair (x, u) in turn, and reads W once for both.
 
 use super::{Form, Solution, System};
-use crate::kernel::{Row, WIDTH, multiply, sweep};
-use crate::sparse::row_entries;
+use crate::kernel::{Row, WIDTH, multiply_tiled, sweep};
 
 /// Stepping a little past each protein's solution speeds up the slowest modes.
-const OVERSHOOT: f32 = 1.1;
+pub(super) const OVERSHOOT: f32 = 1.1;
 /// Where successive steps shrink only by this factor, conjugate gradients are faster.
 const SLOW: f32 = 0.7;
 /// The rate assumed until there are two steps to compare.
@@ -18,32 +17,42 @@ const FAST: f32 = 0.2;
 /// Early steps carry the right-hand side outwards, and need not shrink.
 const UNJUDGED_SWEEPS: usize = 3;
 
-impl System {
-    /// Sweeps until each column's squared residual is estimated to meet `goal`, or shrinks slowly.
-    /// Returns which columns are still unfinished.
-    pub(super) fn relax(&self, b: &[Row], solution: &mut Solution, goal: Row) -> [bool; WIDTH] {
-        let mut stride = Row::from_fn(|lane| if goal.0[lane] > 0.0 { OVERSHOOT } else { 0.0 });
-        let (mut previous, mut unfinished) = (Row::ZERO, [false; WIDTH]);
-        let mut sweeps = 0;
-        while stride != Row::ZERO {
-            let steps = match self.form {
-                Form::Plain => self.sweep_plain(b, &mut solution.x, stride),
-                Form::Squared => self.sweep_squared(b, &mut solution.pairs, stride),
-            };
-            sweeps += 1;
-            for (lane, &step) in steps.0.iter().enumerate() {
-                let rate = if sweeps == 1 { USUAL } else { (step / previous.0[lane]).sqrt().max(FAST) };
-                // The steps still to come are a geometric series.
-                let finished = rate <= SLOW && step * (rate / (1.0 - rate)).powi(2) <= goal.0[lane];
-                let slow = !step.is_finite() || (sweeps > UNJUDGED_SWEEPS && rate > SLOW);
-                if stride.0[lane] != 0.0 && (finished || slow) {
-                    (stride.0[lane], unfinished[lane]) = (0.0, !finished);
-                }
+/// Calls `sweep` with each column's stride, which is `stride` or 0, until the squared steps that it gives show
+/// the column's squared residual to meet `goal`, or shrink slowly. Returns which columns are still unfinished.
+pub(super) fn sweep_until(goal: Row, stride: f32, mut sweep: impl FnMut(Row) -> Row) -> [bool; WIDTH] {
+    let mut stride = Row::from_fn(|lane| if goal.0[lane] > 0.0 { stride } else { 0.0 });
+    let (mut previous, mut unfinished) = (Row::ZERO, [false; WIDTH]);
+    let mut sweeps = 0;
+    while stride != Row::ZERO {
+        let steps = sweep(stride);
+        sweeps += 1;
+        for (lane, &step) in steps.0.iter().enumerate() {
+            let rate = if sweeps == 1 { USUAL } else { (step / previous.0[lane]).sqrt().max(FAST) };
+            // The steps still to come are a geometric series.
+            let finished = rate <= SLOW && step * (rate / (1.0 - rate)).powi(2) <= goal.0[lane];
+            let slow = !step.is_finite() || (sweeps > UNJUDGED_SWEEPS && rate > SLOW);
+            if stride.0[lane] != 0.0 && (finished || slow) {
+                (stride.0[lane], unfinished[lane]) = (0.0, !finished);
             }
-            previous = steps;
         }
-        solution.x.iter_mut().zip(&solution.pairs).for_each(|(x, pair)| *x = pair[0]);
-        unfinished
+        previous = steps;
+    }
+    unfinished
+}
+
+/// From a protein's pair (x, u) to the one that solves its two equations, given W times the pairs.
+#[inline(always)]
+pub(super) fn pair_step([x, u]: [Row; 2], [wx, wu]: [Row; 2], b: Row, diagonal: f32) -> [Row; 2] {
+    let solved = (b + wx + wu) * (1.0 + diagonal).recip();
+    [solved - x, solved - wx - u]
+}
+
+impl System {
+    pub(super) fn relax(&self, b: &[Row], solution: &mut Solution, goal: Row) -> [bool; WIDTH] {
+        sweep_until(goal, OVERSHOOT, |stride| match self.form {
+            Form::Plain => self.sweep_plain(b, &mut solution.x, stride),
+            Form::Squared => self.sweep_squared(b, &mut solution.pairs, stride),
+        })
     }
 
     /// Gives each column's squared step, on the scale of the residual.
@@ -68,10 +77,9 @@ impl System {
             &self.composite,
             pairs,
             #[inline(always)]
-            |i, [wx, wu], pairs| {
+            |i, sums, pairs| {
+                let [dx, du] = pair_step(pairs[i], sums, b[i], self.diagonal[i]);
                 let [x, u] = &mut pairs[i];
-                let solved = (b[i] + wx + wu) * (1.0 + self.diagonal[i]).recip();
-                let (dx, du) = (solved - *x, solved - wx - *u);
                 *x += dx * stride;
                 *u += du * stride;
                 steps += dx * dx + du * du;
@@ -81,24 +89,29 @@ impl System {
     }
 
     /// Brings u up to date after x has changed without it.
-    pub(super) fn pair_up(&self, Solution { x, pairs }: &mut Solution) {
+    pub(super) fn pair_up(&self, Solution { x, pairs, .. }: &mut Solution) {
         if self.form == Form::Squared {
-            multiply(&self.composite, x, |i, wx| {
-                pairs[i] = [x[i], x[i] - wx];
-            });
+            multiply_tiled(
+                &self.composite,
+                x,
+                #[inline(always)]
+                |i, wx| pairs[i] = [x[i], x[i] - wx],
+            );
         }
     }
 
     /// Starts column `lane` of a zero `solution` for the unit vector of `protein`.
     /// Visiting just its neighbours does the work of a whole first sweep.
     pub fn start_from_unit(&self, protein: usize, lane: usize, solution: &mut Solution) {
-        let neighbours = row_entries(&self.composite, protein);
+        let neighbours = self.composite.row_entries(protein);
         match self.form {
             Form::Plain => {
                 let own = self.diagonal[protein].recip();
                 solution.x[protein].0[lane] = own;
                 neighbours.for_each(|(j, weight)| solution.x[j].0[lane] = weight * own / self.diagonal[j]);
             }
+            // Sweeps from zero save more than that.
+            Form::Squared if self.is_large() => {}
             Form::Squared => {
                 let own = (1.0 + self.diagonal[protein]).recip();
                 let (mut wx, mut wu) = (0.0, 0.0);

@@ -2,6 +2,7 @@
 
 mod alignment;
 mod nonnegative;
+mod pair_sums;
 mod sketch;
 mod traces;
 
@@ -57,7 +58,7 @@ pub(crate) fn alternate(
     system: impl Fn(&[f64]) -> System,
     mut next: impl FnMut(&[Panel]) -> Result<Vec<f64>, Error>,
 ) -> Result<Weights, Error> {
-    let columns = sketch::label_panels(problem, settings);
+    let columns = sketch::label_panels(problem, settings)?;
     let mut panels: Vec<Panel> =
         columns.into_iter().map(|labels| Panel { labels, solution: Solution::default() }).collect();
     let mut weights = Weights::scaled(start);
@@ -66,12 +67,15 @@ pub(crate) fn alternate(
         let system = system(&weights.values);
         // F need be no closer than the weights are, and each round goes on from the one before.
         let last = weights.changes.last().map_or(1.0, |&change| change as f32);
-        let tolerance = if settings.exact { TOLERANCE } else { last.clamp(TOLERANCE, 0.02) };
         panels.par_iter_mut().try_for_each(|Panel { labels, solution }| {
             if solution.x.is_empty() {
                 solution.reset(&system);
             }
-            system.solve(labels, solution, tolerance)
+            if settings.exact {
+                system.solve(labels, solution, TOLERANCE)
+            } else {
+                system.solve_roughly(labels, solution, last.clamp(TOLERANCE, 0.02))
+            }
         })?;
         let mut moved = Weights::scaled(next(&panels)?);
         moved.changes = weights.changes;

@@ -4,38 +4,43 @@
 //! random signs keeps each one's own share exact, and leaves cross terms whose mean is zero. Those are large
 //! only for terms with proteins in common, so each term goes to the column that it overlaps least.
 
+use mnet_graph::limits;
 use rand::RngExt;
 
 use crate::kernel::{Row, WIDTH};
 use crate::sparse::row_indices;
-use crate::{Problem, Settings};
+use crate::{Error, Problem, Settings};
 
 const FEWEST_COLUMNS: usize = 64;
 /// More terms in a column are more than can be kept from overlapping.
 const TERMS_PER_COLUMN: usize = 24;
 
 /// The weighted labels as panels: the sketch, or every term if `settings` ask for that or there are few.
-pub(super) fn label_panels(problem: &Problem, settings: &Settings) -> Vec<Vec<Row>> {
+pub(super) fn label_panels(problem: &Problem, settings: &Settings) -> Result<Vec<Vec<Row>>, Error> {
     let weights = problem.term_weights(settings.labels);
     let members = |term: usize| row_indices(&problem.members, term).iter().map(|&protein| protein as usize);
     let terms = problem.terms.len();
     let sketch_columns = terms.div_ceil(TERMS_PER_COLUMN).next_multiple_of(WIDTH).max(FEWEST_COLUMNS);
     let columns = if settings.exact { terms } else { terms.min(sketch_columns) };
-    let mut panels = vec![vec![Row::ZERO; problem.trained.len()]; columns.div_ceil(WIDTH)];
+    let proteins = problem.trained.len();
+    if proteins.saturating_mul(columns) > limits::LABEL_VALUES {
+        return Err(Error::TooManyColumns { proteins, columns, limit: limits::LABEL_VALUES });
+    }
+    let mut panels = vec![vec![Row::ZERO; proteins]; columns.div_ceil(WIDTH)];
     let mut add = |term: usize, column: usize, sign: f32| {
         members(term)
             .for_each(|protein| panels[column / WIDTH][protein].0[column % WIDTH] += sign * weights[term]);
     };
     if columns == terms {
         (0..terms).for_each(|term| add(term, term, 1.0));
-        return panels;
+        return Ok(panels);
     }
 
     let mut largest_first: Vec<usize> = (0..terms).collect();
     largest_first.sort_by_key(|&term| std::cmp::Reverse(members(term).len()));
     // Folds differ in their number of labels, and with signs of their own their errors average out.
     let mut random = mnet_learn::generator(settings.seed, &format!("sketch {}", problem.labels.nnz()));
-    let mut taken = vec![0.0f32; problem.trained.len() * columns];
+    let mut taken = vec![0.0f32; proteins * columns];
     // What a protein would overlap in each column by chance, which spreads terms that overlap nothing.
     let mut crowding = vec![0.0f32; columns];
     let trained = problem.training_size().max(1) as f32;
@@ -53,5 +58,5 @@ pub(super) fn label_panels(problem: &Problem, settings: &Settings) -> Vec<Vec<Ro
         crowding[column] += weights[term] * size / trained;
         add(term, column, if random.random() { 1.0 } else { -1.0 });
     }
-    panels
+    Ok(panels)
 }

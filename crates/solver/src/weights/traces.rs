@@ -4,11 +4,14 @@ use nalgebra::{DMatrix, DVector};
 use rayon::prelude::*;
 
 use super::Panel;
+use super::pair_sums::PairSums;
 use crate::Networks;
-use crate::kernel::{Row, multiply_each};
+use crate::kernel::{Gathered, Row, multiply_each};
+use crate::system::Solution;
 
 /// Single-precision sums are moved into double-precision ones after this many proteins.
-const PROTEINS_PER_SUM: usize = 1024;
+const PROTEINS_PER_SUM: usize = 512;
+const SUM_BYTES_AT_ONCE: usize = 32 << 20;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Wanted {
@@ -25,11 +28,27 @@ pub(crate) struct Traces {
 
 impl Traces {
     pub fn new(networks: &Networks, panels: &[Panel], wanted: Wanted) -> Self {
-        let each: Vec<Self> =
-            panels.par_iter().map(|panel| Self::of_panel(networks, &panel.solution.x, wanted)).collect();
-        // Summed in order, so that the thread count changes nothing.
-        let add = |a: Self, b: Self| Self { mu: a.mu + b.mu, theta: a.theta + b.theta };
-        each.into_iter().fold(Self::zero(networks, wanted), add)
+        // Threads share a panel, and so the cache. Only a few parts are held at once, as each has M x M sums.
+        let firsts: Vec<usize> = (0..networks.proteins()).step_by(PROTEINS_PER_SUM).collect();
+        let at_once = (SUM_BYTES_AT_ONCE / (size_of::<f64>() * networks.count().pow(2)))
+            .max(rayon::current_num_threads());
+        let mut total = Self::zero(networks, wanted);
+        let waves =
+            panels.iter().flat_map(|panel| firsts.chunks(at_once).map(|firsts| (&panel.solution, firsts)));
+        for (Solution { x, rounded, .. }, firsts) in waves {
+            let each = firsts.par_iter().map(|&first| match rounded[..] {
+                [] => Self::of_part(networks, x, x, first, wanted),
+                _ => Self::of_part(networks, x, rounded, first, wanted),
+            });
+            // Summed in order, so that the thread count changes nothing.
+            for part in each.collect::<Vec<Self>>() {
+                total.mu += part.mu;
+                total.theta += part.theta;
+            }
+        }
+        // Column-major storage has put the sums above the diagonal.
+        total.theta.fill_lower_triangle_with_upper_triangle();
+        total
     }
 
     fn zero(networks: &Networks, wanted: Wanted) -> Self {
@@ -37,45 +56,26 @@ impl Traces {
         Self { mu: DVector::zeros(networks.count()), theta: DMatrix::zeros(side, side) }
     }
 
-    fn of_panel(networks: &Networks, f: &[Row], wanted: Wanted) -> Self {
+    /// The share of the proteins from `first` on, with only one triangle of theta. The products `read` F in either form.
+    fn of_part(networks: &Networks, f: &[Row], read: &[impl Gathered], first: usize, wanted: Wanted) -> Self {
         let mut traces = Self::zero(networks, wanted);
-        let side = traces.theta.nrows();
-        let (mut mu, mut lower) = (vec![Row::ZERO; networks.count()], vec![[0.0f32; LANES]; side * side]);
-        for first in (0..f.len()).step_by(PROTEINS_PER_SUM) {
-            multiply_each(
-                networks.matrices(),
-                first..f.len().min(first + PROTEINS_PER_SUM),
-                f,
-                #[inline(always)]
-                |protein, present, products| {
-                    for (at, (&m, &product)) in present.iter().zip(products).enumerate() {
-                        mu[m] += product * f[protein];
-                        if side > 0 {
-                            for (&k, &other) in present[..=at].iter().zip(products) {
-                                add_folded(&mut lower[m * side + k], product * other);
-                            }
-                        }
-                    }
-                },
-            );
-            for (total, sum) in traces.mu.iter_mut().zip(&mut mu) {
-                *total += std::mem::replace(sum, Row::ZERO).total();
-            }
-            for (total, sum) in traces.theta.iter_mut().zip(&mut lower) {
-                *total += std::mem::take(sum).into_iter().map(f64::from).sum::<f64>();
-            }
-        }
-        // Column-major storage has put the sums above the diagonal.
-        traces.theta.fill_lower_triangle_with_upper_triangle();
+        let (mut mu, mut pairs) = (vec![Row::ZERO; networks.count()], PairSums::new(traces.theta.nrows()));
+        multiply_each(
+            networks.matrices(),
+            first..f.len().min(first + PROTEINS_PER_SUM),
+            read,
+            #[inline(always)]
+            |protein, present, products| {
+                for (&m, &product) in present.iter().zip(products) {
+                    mu[m] += product * f[protein];
+                }
+                if wanted == Wanted::MuAndTheta {
+                    pairs.add(present, products);
+                }
+            },
+        );
+        traces.mu.iter_mut().zip(mu).for_each(|(total, sum)| *total = sum.total());
+        traces.theta.iter_mut().zip(pairs.finish()).for_each(|(total, sum)| *total = sum);
         traces
     }
-}
-
-/// The M x M sums are kept narrow, to stay in the cache.
-const LANES: usize = 8;
-
-#[inline(always)]
-fn add_folded(sum: &mut [f32; LANES], row: Row) {
-    let folded = row.folded::<LANES>();
-    *sum = std::array::from_fn(|lane| sum[lane] + folded[lane]);
 }
