@@ -8,6 +8,8 @@ mod fetch;
 mod help;
 mod inspect;
 mod jobs;
+mod limits;
+mod model_files;
 mod names;
 mod plus;
 mod predict;
