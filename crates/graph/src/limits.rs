@@ -22,5 +22,5 @@ pub const ALIASES: usize = 10_000_000;
 pub const CONFIG_BYTES: usize = 16 << 20;
 /// Test proteins times terms in one fold, at 4 bytes each.
 pub const SCORES: usize = 2_000_000_000;
-/// Proteins times label columns while network weights are learned, at 16 bytes each.
+/// Proteins times label columns while network weights are learned, at 16 to 30 bytes each.
 pub const LABEL_VALUES: usize = 1_000_000_000;

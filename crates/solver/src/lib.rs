@@ -5,6 +5,7 @@
 
 mod error;
 mod half_row;
+mod huge_pages;
 mod kernel;
 mod methods;
 mod networks;

@@ -9,8 +9,8 @@ use crate::sparse::{row_entries, row_parts};
 
 /// Up to this many rows, each thread's two panels (5 MB) stay in a common processor's cache.
 const CACHED_ROWS: usize = 20_000;
-/// This many rows of two panels in half precision take 4 MB.
-const LONGEST_SIDE: usize = 32_768;
+/// This many rows of two panels in half precision take 6 MB.
+const LONGEST_SIDE: usize = 49_152;
 /// With fewer entries in a tile's row, carrying its sum from tile to tile costs more than the cache saves.
 const FEWEST_ENTRIES: usize = 8;
 

@@ -7,6 +7,7 @@ use super::relaxation::{OVERSHOOT, pair_step, sweep_until};
 use super::smooth_mode::SmoothMode;
 use super::{Solution, System};
 use crate::half_row::{HalfRow, rounded};
+use crate::huge_pages;
 use crate::kernel::{Row, WIDTH, vectorised};
 
 /// Memory that is kept from solve to solve.
@@ -26,9 +27,9 @@ impl System {
     pub(super) fn relax_by_steps(&self, b: &[Row], solution: &mut Solution, goal: Row) -> [bool; WIDTH] {
         let Solution { pairs, large: Scratch { shown, seen }, .. } = solution;
         shown.clear();
-        shown.resize(b.len(), [HalfRow::ZERO; 2]);
+        huge_pages::resize(shown, b.len(), [HalfRow::ZERO; 2]);
         seen.clear();
-        seen.resize(b.len(), [Row::ZERO; 2]);
+        huge_pages::resize(seen, b.len(), [Row::ZERO; 2]);
         let mode = self.smooth_mode.get_or_init(|| SmoothMode::new(&self.composite, &self.diagonal));
         let (mut excess, mut is_first) = (mode.excess_at_zero(b), true);
         // Few proteins have a right-hand side, so their first steps reach their neighbours for next to nothing.
@@ -76,8 +77,8 @@ impl System {
     /// Relaxes any `solution`, with each protein showing its pair rounded.
     pub(super) fn relax_roughly(&self, b: &[Row], solution: &mut Solution, goal: Row) -> [bool; WIDTH] {
         let Solution { pairs, large: Scratch { shown, seen }, .. } = solution;
-        seen.resize(b.len(), [Row::ZERO; 2]);
-        shown.resize(b.len(), [HalfRow::ZERO; 2]);
+        huge_pages::resize(seen, b.len(), [Row::ZERO; 2]);
+        huge_pages::resize(shown, b.len(), [HalfRow::ZERO; 2]);
         vectorised(
             #[inline(always)]
             || {

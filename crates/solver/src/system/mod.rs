@@ -84,7 +84,7 @@ impl System {
             return self.solve(b, solution, tolerance);
         }
         self.solve_by(b, solution, tolerance, |solution, goal| self.relax_roughly(b, solution, goal))?;
-        solution.rounded.resize(b.len(), HalfRow::ZERO);
+        crate::huge_pages::resize(&mut solution.rounded, b.len(), HalfRow::ZERO);
         crate::kernel::vectorised(
             #[inline(always)]
             || {
