@@ -15,6 +15,7 @@
 
 mod assessment;
 mod config;
+mod discover;
 mod error;
 mod explain;
 mod fit;
@@ -27,7 +28,6 @@ mod output;
 mod overlay;
 mod pieces;
 mod predict;
-mod progress;
 mod query;
 mod reproduce;
 mod run;
@@ -40,15 +40,18 @@ pub use assessment::{
     AccretionSource, AspectResult, Assessed, Assessment, Curve, Normalisation, Optimum, Point, Rules,
 };
 pub use config::{Config, FoldsConfig, ModelConfig};
+pub use discover::{
+    Answer, Answers, Benchmark, BenchmarkPlan, CaseRank, CaseRanks, Inquiry, Literature, RANK_METRICS,
+};
 pub use error::Error;
 pub use explain::Explanation;
 pub use jobs::{Fault, JobPlan, Merged};
 pub use metrics::{CurvePoint, Measures, Metric, Tenth};
+pub use mnet_interrupt::{Progress, Silent};
 pub use model::{AspectModel, Model};
 pub use notes::{examples, unmatched_notes, untested_notes};
 pub use output::{Cell, FoldTable, ResultsFolder, ScoresTable, Submission, peak_memory, write_predictions};
 pub use predict::{AspectPredictions, PredictOptions};
-pub use progress::{Progress, Silent};
 pub use query::{Edge, Predictability, Query, RankedGene, Role, Subnetwork};
 pub use reproduce::{
     NetworkRuns, PAPER_METHODS, Part, Relevance, Reproduction, ReproductionPlan, against_mnet,

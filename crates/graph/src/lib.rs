@@ -21,7 +21,7 @@ mod names;
 mod ontology;
 mod proteins;
 mod similarity;
-mod spelling;
+pub mod spelling;
 mod summary;
 pub mod text;
 
@@ -31,15 +31,19 @@ pub use demo::demo;
 pub use error::{Error, quoted};
 pub use export::{export, export_keeping};
 pub use fetch::{FetchEvent, FetchPlan, FetchRequest};
-pub use formats::{format_names, read_accretion, read_predictions};
+pub use formats::{
+    Interaction, Interactor, describe, format_names, read_accretion, read_interactions, read_predictions,
+    read_term_names,
+};
 pub use inputs::{Inputs, Purpose};
 pub use inspection::Inspection;
 pub use lists::{read_folds, read_folds_from, read_names};
 pub use load::{
-    LaterRelease, Memory, Opener, Releases, Source, load, load_for_inspection, load_from, load_releases,
+    LaterRelease, Memory, Opener, Releases, Source, files_in, load, load_for_inspection, load_from,
+    load_releases,
 };
 pub use matched::Matched;
 pub use names::Names;
 pub use ontology::{Ontology, OntologyTerm, Propagator, aspect_name};
 pub use proteins::{Lookup, Proteins};
-pub use summary::{AspectSummary, Count, FileSummary, NetworkSummary, Summary};
+pub use summary::{AspectSummary, Count, FileSummary, NetworkSummary, Summary, counted};

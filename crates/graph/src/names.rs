@@ -5,6 +5,8 @@ use std::hash::BuildHasher;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
+use crate::{limits, quoted};
+
 /// A set of names in one buffer, so that a file's rows cost no allocation.
 #[derive(Clone, Debug, Default)]
 pub struct Names {
@@ -25,6 +27,34 @@ impl Names {
             index.insert_unique(hasher.hash_one(name), number, |&n| hasher.hash_one(slice(text, ends, n)));
             number
         })
+    }
+
+    /// Like [`intern`](Self::intern) for a name from a file, which may have up to `limit` of `what`.
+    pub fn admit(&mut self, name: &str, limit: usize, what: &str) -> Result<u32, String> {
+        if self.bytes() + name.len() > limits::NAMES_BYTES {
+            return Err(format!(
+                "{} is past the limit of {} bytes of names in one file",
+                quoted(name),
+                limits::NAMES_BYTES
+            ));
+        }
+        self.admit_by_count(name, limit, what)
+    }
+
+    /// The same without a limit on all names' bytes together, which PubMed's identifiers alone would pass.
+    pub fn admit_by_count(&mut self, name: &str, limit: usize, what: &str) -> Result<u32, String> {
+        let problem = if self.len() >= limit {
+            format!("is past the limit of {limit} {what}")
+        } else if name.len() > limits::NAME_BYTES {
+            format!("is longer than the limit of {} bytes for a name", limits::NAME_BYTES)
+        } else if name.contains(char::REPLACEMENT_CHARACTER) {
+            "is not UTF-8 text; save the file as UTF-8".into()
+        } else if name.contains(char::is_control) {
+            "holds a tab or another control character; part all columns the same way".into()
+        } else {
+            return Ok(self.intern(name));
+        };
+        Err(format!("{} {problem}", quoted(name)))
     }
 
     pub fn find(&self, name: &str) -> Option<u32> {

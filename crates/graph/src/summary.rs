@@ -66,7 +66,7 @@ pub struct AspectSummary {
 
 impl FileSummary {
     /// Counts one thing as dropped. An empty `example` is none.
-    pub(crate) fn drop(&mut self, reason: &'static str, example: &str) {
+    pub fn drop(&mut self, reason: &'static str, example: &str) {
         tally(&mut self.dropped, reason, 1, example);
     }
 
@@ -76,6 +76,12 @@ impl FileSummary {
 
     pub(crate) fn change(&mut self, reason: &'static str, example: &str) {
         tally(&mut self.changed, reason, 1, example);
+    }
+
+    /// A line on what was dropped, if anything was.
+    pub fn loss_note(&self) -> Option<String> {
+        let name = self.path.file_name().unwrap_or_default().display();
+        (!self.dropped.is_empty()).then(|| format!("dropped from {name}: {}", self.losses()))
     }
 
     /// The dropped counts in one line.
@@ -129,14 +135,7 @@ impl fmt::Display for Summary {
             let (terms, proteins) = (counted(aspect.terms, "term"), counted(aspect.proteins, "protein"));
             write!(out, "\n{}: {terms} on {proteins}", aspect.aspect)?;
         }
-        for file in self.read.iter().filter(|file| !file.dropped.is_empty()) {
-            write!(
-                out,
-                "\ndropped from {}: {}",
-                file.path.file_name().unwrap_or_default().display(),
-                file.losses()
-            )?;
-        }
+        self.read.iter().filter_map(FileSummary::loss_note).try_for_each(|note| write!(out, "\n{note}"))?;
         self.notes.iter().try_for_each(|note| write!(out, "\nnote: {note}"))
     }
 }
@@ -150,7 +149,8 @@ pub(crate) fn grouped(number: impl ToString) -> String {
     digits
 }
 
-fn counted(count: usize, noun: &str) -> String {
+/// A count with its noun, such as `1,024 edges`.
+pub fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 

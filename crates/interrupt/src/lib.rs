@@ -1,7 +1,9 @@
-//! Stops long work from another thread, for a host that outlives Ctrl-C.
+//! Lets a host follow long work ([`Progress`]), and stop it from another thread on Ctrl-C.
 //!
 //! Work that is started by [`run`] leaves at its next [`checkpoint`] by unwinding. That is no panic and prints
 //! nothing. Unlike an error, it cannot be taken for a solver's failure, and needs no place in any signature.
+
+mod progress;
 
 use std::cell::OnceCell;
 use std::panic::{self, AssertUnwindSafe};
@@ -10,6 +12,8 @@ use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use rayon::{ThreadPoolBuildError, ThreadPoolBuilder};
+
+pub use progress::{Progress, Silent};
 
 const POLL_EVERY: Duration = Duration::from_millis(20);
 

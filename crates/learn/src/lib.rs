@@ -1,17 +1,39 @@
-//! Ranks, statistics, a classifier and seeded generators. Nothing here knows about biology.
+//! Ranks, statistics, learners and seeded generators. Nothing here knows about biology.
 
+mod adam;
 mod best;
 mod classifier;
+mod convolution;
 mod correlation;
 mod interval;
+mod listwise;
+mod net;
 mod ranks;
+mod sampler;
 mod seed;
 mod spread;
+mod vector;
 
+pub use adam::{Adam, Moments};
 pub use best::Best;
 pub use classifier::{Classifier, Examples, Schedule};
+pub use convolution::{WINDOW_ROWS, WindowNet, WindowTraining, Windows};
 pub use correlation::rank_correlation;
 pub use interval::Interval;
+pub use listwise::{List, fit_lists};
+pub use net::Net;
 pub use ranks::{Ranking, count_at_least};
+pub use sampler::Sampler;
 pub use seed::{Generator, generator};
 pub use spread::Spread;
+pub use vector::{dispatch, larger, smaller};
+
+/// The logistic function.
+pub fn sigmoid(logit: f32) -> f32 {
+    (1.0 + (-logit.max(-60.0)).exp()).recip()
+}
+
+/// ln(1 + e^x), whose slope is the [`sigmoid`].
+pub fn softplus(x: f32) -> f32 {
+    x.max(0.0) + (-x.abs()).exp().ln_1p()
+}

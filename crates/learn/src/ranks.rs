@@ -65,16 +65,13 @@ impl Ranking {
 
 /// How many of `scores` reach `threshold`.
 pub fn count_at_least(scores: &[f32], threshold: f32) -> usize {
-    pulp::Arch::new().dispatch(
-        #[inline(always)]
-        || {
-            let mut count = 0u32;
-            for &score in scores {
-                count += u32::from(score >= threshold);
-            }
-            count as usize
-        },
-    )
+    crate::vectorised!({
+        let mut count = 0u32;
+        for &score in scores {
+            count += u32::from(score >= threshold);
+        }
+        count as usize
+    })
 }
 
 #[cfg(test)]

@@ -1,11 +1,13 @@
 //! The page, and the files that go with it.
 
 use askama::Template;
-use mnet_experiment::{Config, Error, Forecast, Reproduction, ResultsFolder, Run, Sweep};
-use mnet_graph::{LaterRelease, Summary};
+use mnet_experiment::{
+    Benchmark, CaseRanks, Config, Error, Forecast, Reproduction, ResultsFolder, Run, Sweep,
+};
+use mnet_graph::{LaterRelease, Summary, counted};
 
 use crate::chart::{Chart, Drawing};
-use crate::sections::{loaded, reproduction, runs, sweep};
+use crate::sections::{discovery, loaded, reproduction, runs, sweep};
 use crate::table::{Format, Table};
 
 /// What one command found.
@@ -62,6 +64,38 @@ impl Report {
     pub fn of_reproduction(config: &Config, summary: &Summary, found: &Reproduction) -> Self {
         let failures = found.unsolved.iter().map(ToString::to_string).collect();
         Self { failures, ..Self::new("reproduce", config, summary, reproduction::sections(found)) }
+    }
+
+    pub fn of_benchmark(found: &Benchmark) -> Self {
+        let Benchmark { plan, graph, queries, .. } = found;
+        let mut overview: Vec<String> = graph.corpus().to_string().lines().map(String::from).collect();
+        overview.push(format!(
+            "{graph}; {} of {} discovery, judged on the later years",
+            counted(*queries, "question"),
+            plan.task
+        ));
+        Self {
+            title: "mnet discover benchmark".into(),
+            overview,
+            failures: Vec::new(),
+            sections: discovery::benchmark(found),
+        }
+    }
+
+    pub fn of_cases(found: &CaseRanks) -> Self {
+        let overview =
+            vec![format!("{} of {} discovery", counted(found.cases.len(), "known case"), found.plan.task)];
+        Self {
+            title: "mnet discover benchmark".into(),
+            overview,
+            failures: Vec::new(),
+            sections: discovery::cases(found),
+        }
+    }
+
+    /// The lines under the title.
+    pub fn overview(&self) -> &[String] {
+        &self.overview
     }
 
     fn new(command: &str, config: &Config, summary: &Summary, mut sections: Vec<Section>) -> Self {

@@ -3,6 +3,7 @@
 mod answer;
 mod completions;
 mod demo;
+mod discover;
 mod evaluate;
 mod explain;
 mod fetch;
@@ -41,6 +42,8 @@ pub enum Command {
     Fetch(fetch::Fetch),
     #[command(subcommand)]
     Jobs(jobs::Jobs),
+    #[command(subcommand)]
+    Discover(Box<discover::Discover>),
     Completions(completions::Completions),
     Man(man::Man),
 }
@@ -61,6 +64,7 @@ impl Command {
             Self::Inspect(command) => command.run(console),
             Self::Fetch(command) => command.run(console),
             Self::Jobs(command) => command.run(console),
+            Self::Discover(command) => command.run(console),
             Self::Completions(command) => command.run(console),
             Self::Man(command) => command.run(console),
         }

@@ -2,6 +2,7 @@
 
 mod benchmarks;
 mod demo;
+mod discover;
 mod evaluate;
 mod explain;
 mod fetch;

@@ -3,6 +3,7 @@
 mod answers;
 mod assessed;
 mod cell;
+mod discoveries;
 mod folder;
 mod predictions;
 mod scores;

@@ -1,10 +1,10 @@
 //! BioGRID's TAB 1, 2 and 3. Each experimental system is a network.
 
 use super::taxa::parse_taxon;
-use super::{Contents, Fit, Format, Kind, Request};
+use super::{Contents, Fit, Format, Interaction, Interactor, Kind, Request};
 use crate::Error;
 use crate::identifiers::Level;
-use crate::text::Table;
+use crate::text::{Row, Table};
 
 pub const FORMAT: Format = Format {
     name: "biogrid",
@@ -19,6 +19,8 @@ pub const FORMAT: Format = Format {
 const SYSTEM: &str = "Experimental System";
 /// Column names, with `*` for A or B. The first of these that a row fills identifies the protein.
 const IDS: [&str; 3] = ["Entrez Gene Interactor *", "INTERACTOR_*", "Systematic Name Interactor *"];
+const CITATION: [&str; 2] = ["Author", "SOURCE"];
+const PUBLICATION: [&str; 2] = ["Publication Source", "Pubmed ID"];
 const TAXA: [&str; 3] = ["Organism ID Interactor *", "Organism Interactor *", "ORGANISM_*_ID"];
 const NAMES: [(&str, Level); 8] = [
     ("Systematic Name Interactor *", Level::Id),
@@ -50,6 +52,35 @@ impl Side {
             names,
         }
     }
+
+    fn id<'a>(&self, row: &'a Row) -> &'a str {
+        let mut ids = self.ids.iter().map(|&column| row.get(column));
+        ids.find(|id| !id.is_empty() && *id != "-").unwrap_or_default()
+    }
+
+    fn interactor<'a>(&self, row: &'a Row) -> Interactor<'a> {
+        let names = |wanted| self.names.iter().filter(move |it| it.1 == wanted).map(|it| row.get(it.0));
+        let synonyms = names(Level::Id).chain(names(Level::Synonym)).flat_map(|cell| cell.split('|'));
+        let symbol = names(Level::Symbol).next().unwrap_or_default();
+        Interactor { id: self.id(row), symbol, synonyms: synonyms.collect() }
+    }
+}
+
+pub(super) fn interactions(
+    table: &mut Table,
+    mut visit: impl FnMut(&Row, Interaction) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let find = |titles: &[&str]| {
+        let found = titles.iter().find_map(|title| table.position(title));
+        found.ok_or_else(|| table.error(format!("there is no column {}", titles.join(" or "))))
+    };
+    let (citation, publication) = (find(&CITATION)?, find(&PUBLICATION)?);
+    let sides = ["A", "B"].map(|letter| Side::new(table, letter));
+    table.for_each(|row| {
+        row.require(citation.max(publication) + 1)?;
+        let pair = sides.each_ref().map(|side| side.interactor(row));
+        visit(row, Interaction { pair, citation: row.get(citation), publication: row.get(publication) })
+    })
 }
 
 fn read(table: &mut Table, _: &Request, contents: &mut Contents) -> Result<(), Error> {
@@ -62,12 +93,7 @@ fn read(table: &mut Table, _: &Request, contents: &mut Contents) -> Result<(), E
             return Ok(());
         }
         let pair = sides.each_ref().map(|side| {
-            let id = side
-                .ids
-                .iter()
-                .map(|&column| row.get(column))
-                .find(|id| !id.is_empty() && *id != "-")
-                .unwrap_or_default();
+            let id = side.id(row);
             if let Some(record) = contents.genes.start(id) {
                 // TAB 1 writes Entrez gene 4087 as ETG4087.
                 let entrez = id.strip_prefix("ETG").filter(|number| crate::spelling::is_digits(number));

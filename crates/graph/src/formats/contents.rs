@@ -8,7 +8,7 @@ use super::taxa::TaxonFilter;
 use crate::identifiers::Genes;
 use crate::similarity::{Edge, keep_heaviest};
 use crate::text::Row;
-use crate::{Error, FileSummary, Inputs, Names, Purpose, limits, quoted, spelling};
+use crate::{Error, FileSummary, Inputs, Names, Purpose, limits, spelling};
 
 /// One file's share of the [`Inputs`].
 #[derive(Clone, Copy)]
@@ -198,18 +198,5 @@ impl Contents {
 }
 
 fn add_name(names: &mut Names, row: &Row, name: &str, limit: usize, what: &str) -> Result<u32, Error> {
-    let problem = if names.len() >= limit {
-        format!("is past the limit of {limit} {what}")
-    } else if names.bytes() + name.len() > limits::NAMES_BYTES {
-        format!("is past the limit of {} bytes of names in one file", limits::NAMES_BYTES)
-    } else if name.len() > limits::NAME_BYTES {
-        format!("is longer than the limit of {} bytes for a name", limits::NAME_BYTES)
-    } else if name.contains(char::REPLACEMENT_CHARACTER) {
-        "is not UTF-8 text; save the file as UTF-8".into()
-    } else if name.contains(char::is_control) {
-        "holds a tab or another control character; part all columns the same way".into()
-    } else {
-        return Ok(names.intern(name));
-    };
-    Err(row.error(format!("{} {problem}", quoted(name))))
+    names.admit(name, limit, what).map_err(|problem| row.error(problem))
 }

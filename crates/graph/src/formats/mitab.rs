@@ -1,7 +1,7 @@
 //! PSI-MITAB 2.5 to 2.8. Each detection method is a network.
 
 use super::taxa::parse_taxon;
-use super::{Contents, Fit, Format, Kind, Request};
+use super::{Contents, Fit, Format, Interaction, Interactor, Kind, Request};
 use crate::Error;
 use crate::identifiers::Level;
 use crate::text::{Row, Table, has_word};
@@ -19,6 +19,8 @@ const ID: usize = 0;
 const OTHER_IDS: usize = 2;
 const ALIASES: usize = 4;
 const METHOD: usize = 6;
+const CITATION: usize = 7;
+const PUBLICATION: usize = 8;
 const TAXON: usize = 9;
 const NEGATIVE: usize = 35;
 
@@ -37,7 +39,7 @@ fn recognise(table: &mut Table) -> Fit {
 fn read(table: &mut Table, _: &Request, contents: &mut Contents) -> Result<(), Error> {
     table.for_each(|row| {
         row.require(TAXON + 2)?;
-        if row.get(NEGATIVE).eq_ignore_ascii_case("true") {
+        if is_negative(row) {
             contents.summary.drop("rows that report no interaction", "");
             return Ok(());
         }
@@ -45,9 +47,9 @@ fn read(table: &mut Table, _: &Request, contents: &mut Contents) -> Result<(), E
             return Ok(());
         }
         let pair = [0, 1].map(|side| {
-            let id = fields(row.get(ID + side)).next().map_or("", |field| field.value);
+            let id = id(row, side);
             if let Some(record) = contents.genes.start(id) {
-                for field in fields(row.get(OTHER_IDS + side)).chain(fields(row.get(ALIASES + side))) {
+                for field in names(row, side) {
                     contents.genes.add(record, field.value, field.level());
                 }
             }
@@ -59,6 +61,38 @@ fn read(table: &mut Table, _: &Request, contents: &mut Contents) -> Result<(), E
         let network = contents.channel(row, "mitab", title)?;
         contents.link(row, network, pair, 1.0)
     })
+}
+
+pub(super) fn interactions(
+    table: &mut Table,
+    mut visit: impl FnMut(&Row, Interaction) -> Result<(), Error>,
+) -> Result<(), Error> {
+    table.for_each(|row| {
+        row.require(PUBLICATION + 1)?;
+        if is_negative(row) {
+            return Ok(());
+        }
+        let pair = [0, 1].map(|side| Interactor {
+            id: id(row, side),
+            symbol: names(row, side).find(|name| name.level() == Level::Symbol).map_or("", |name| name.value),
+            synonyms: names(row, side).map(|name| name.value).collect(),
+        });
+        let pubmed = fields(row.get(PUBLICATION)).find(|field| field.database == "pubmed");
+        let publication = pubmed.map_or(row.get(PUBLICATION), |field| field.value);
+        visit(row, Interaction { pair, citation: row.get(CITATION), publication })
+    })
+}
+
+fn is_negative(row: &Row) -> bool {
+    row.get(NEGATIVE).eq_ignore_ascii_case("true")
+}
+
+fn id(row: &Row, side: usize) -> &str {
+    fields(row.get(ID + side)).next().map_or("", |field| field.value)
+}
+
+fn names(row: &Row, side: usize) -> impl Iterator<Item = Field<'_>> {
+    fields(row.get(OTHER_IDS + side)).chain(fields(row.get(ALIASES + side)))
 }
 
 /// `database:value(remark)`.

@@ -14,6 +14,7 @@ mod gmt;
 mod gpad;
 mod hits;
 mod id_table;
+mod interactions;
 mod mitab;
 mod pairs;
 mod scored;
@@ -25,8 +26,10 @@ mod term_names;
 
 pub use contents::{Contents, Request, TermFacts};
 pub use evidence::check_codes;
+pub use interactions::{Interaction, Interactor, read_interactions};
 pub use scored::{read_accretion, read_predictions};
 pub use taxa::{EVERY_TAXON, canonical_taxon};
+pub use term_names::read_term_names;
 
 use crate::ontology::is_obo;
 use crate::text::{Lines, Table};

@@ -3,8 +3,8 @@
 use super::pairs::go_column;
 use super::{Contents, Fit, Format, Kind, Request, TermFacts, picked_columns};
 use crate::ontology::{go_aspect, is_obo};
-use crate::text::{Table, has_word};
-use crate::{Error, Ontology, quoted};
+use crate::text::{Lines, Table, has_word};
+use crate::{Error, Inputs, Ontology, Purpose, quoted};
 
 pub const FORMAT: Format = Format {
     name: "term-names",
@@ -21,6 +21,21 @@ pub const OBO: Format = Format {
     recognise: |table| Fit::Certain.when(is_obo(table.top())),
     read: read_obo,
 };
+
+/// The identifiers and names in a table of them, or in an ontology.
+pub fn read_term_names(lines: Lines) -> Result<Vec<(String, String)>, Error> {
+    let inputs = Inputs::default();
+    let request = Request {
+        inputs: &inputs,
+        purpose: Purpose::Train,
+        kind: Kind::TermNames,
+        format: None,
+        columns: &[],
+        taxon: None,
+    };
+    let Contents { terms, term_facts, .. } = super::read(lines, &request)?;
+    Ok(terms.iter().zip(term_facts).map(|(id, facts)| (id.into(), facts.name)).collect())
+}
 
 fn read(table: &mut Table, request: &Request, contents: &mut Contents) -> Result<(), Error> {
     let (id, name) = match picked_columns(table, request, 2..=2, "a term and its name")? {
@@ -57,7 +72,8 @@ fn guess_columns(table: &Table) -> Option<(usize, usize)> {
     let mut others = columns
         .into_iter()
         .filter(|&column| column != id && !table.mostly(|row| go_aspect(row.get(column)).is_some()));
-    let titled = others.clone().find(|&column| has_word(table.title(column), &["name", "label", "term"]));
+    let titled =
+        others.clone().find(|&column| has_word(table.title(column), &["name", "label", "term", "text"]));
     Some((id, titled.or_else(|| others.next())?))
 }
 

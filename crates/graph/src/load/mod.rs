@@ -8,7 +8,7 @@ mod later;
 mod memory;
 mod networks;
 
-pub(crate) use files::files_in;
+pub use files::files_in;
 pub use later::{LaterRelease, Releases, load_releases};
 pub use memory::{Memory, Source};
 pub(crate) use networks::plain;

@@ -78,6 +78,11 @@ impl Lines {
         &self.path
     }
 
+    /// The text that has been neither read nor peeked at, for a format that has no lines.
+    pub fn text(&mut self) -> &mut dyn BufRead {
+        &mut self.reader
+    }
+
     /// Puts the next line in `line` and gives its number, or `None` at the end.
     pub fn read(&mut self, line: &mut String) -> Result<Option<u64>, Error> {
         match self.ahead.pop_front() {

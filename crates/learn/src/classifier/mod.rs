@@ -1,13 +1,12 @@
 //! A probabilistic classifier: a few small neural networks, averaged.
 
-mod adam;
-mod net;
+mod train;
 
 use ndarray::{Array1, ArrayView2, Axis};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use net::Net;
+use crate::{Net, sigmoid};
 
 /// Weighted examples of two classes.
 #[derive(Clone, Debug, Default)]
@@ -91,7 +90,8 @@ impl Classifier {
         }
         let (means, factors) = examples.standardise();
         let train = |at| {
-            let mut net = adam::train(&examples, schedule, &mut crate::generator(seed, &format!("net {at}")));
+            let mut net =
+                train::train(&examples, schedule, &mut crate::generator(seed, &format!("net {at}")));
             net.absorb_scaling(&means, &factors);
             net
         };
@@ -111,10 +111,6 @@ impl Classifier {
         }
         logits.iter().map(|logit| sigmoid(logit / self.nets.len() as f32)).collect()
     }
-}
-
-fn sigmoid(logit: f32) -> f32 {
-    (1.0 + (-logit.max(-60.0)).exp()).recip()
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! Which tables and figures each kind of result gets.
 
+pub(crate) mod discovery;
 pub(crate) mod loaded;
 mod relevance;
 pub(crate) mod reproduction;

@@ -1,14 +1,11 @@
-//! Trains one net by Adam with decoupled weight decay.
+//! Trains one of a classifier's nets.
 
-use ndarray::{Array, Array2, Dimension, Zip};
+use ndarray::Array2;
 use rand::seq::SliceRandom;
 
-use super::net::Net;
-use super::{Examples, Schedule, sigmoid};
-use crate::Generator;
+use super::{Examples, Schedule};
+use crate::{Adam, Generator, Moments, Net, sigmoid};
 
-const MOMENTUM: f32 = 0.9;
-const SCALE_MOMENTUM: f32 = 0.995;
 /// The share of the steps in which the rate climbs, while the moments are still poorly known.
 const WARM_UP: f32 = 0.05;
 
@@ -22,13 +19,7 @@ pub(super) fn train(examples: &Examples, schedule: Schedule, random: &mut Genera
     };
     net.layers[schedule.hidden.len()].bias[0] = (class(true) / class(false)).ln() as f32;
 
-    let zeros = |net: &Net| {
-        net.layers
-            .iter()
-            .map(|layer| (layer.weights.mapv(|_| [0.0; 2]), layer.bias.mapv(|_| [0.0; 2])))
-            .collect()
-    };
-    let mut moments: Vec<_> = zeros(&net);
+    let mut moments = Moments::default();
     let (mut order, mut used): (Vec<usize>, _) = ((0..examples.count()).collect(), examples.count());
     let mut inputs = Array2::zeros((batch, width));
     for step in 0..schedule.steps {
@@ -52,25 +43,12 @@ pub(super) fn train(examples: &Examples, schedule: Schedule, random: &mut Genera
         let gradient = net.gradient(inputs.t(), &outputs, slope);
         let done = (step as f32 + 0.5) / schedule.steps as f32;
         let rate = schedule.rate * (done / WARM_UP).min(1.0 - done);
-        for ((layer, gradient), moments) in net.layers.iter_mut().zip(gradient).zip(&mut moments) {
-            descend(&mut layer.weights, &gradient.weights, &mut moments.0, rate, schedule.decay);
-            descend(&mut layer.bias, &gradient.bias, &mut moments.1, rate, 0.0);
-        }
+        moments.descend(
+            &mut net,
+            &gradient,
+            Adam { momentum: 0.9, scale_momentum: 0.995, rate },
+            schedule.decay,
+        );
     }
     net
-}
-
-fn descend<D: Dimension>(
-    values: &mut Array<f32, D>,
-    slopes: &Array<f32, D>,
-    moments: &mut Array<[f32; 2], D>,
-    rate: f32,
-    decay: f32,
-) {
-    Zip::from(values).and(slopes).and(moments).for_each(|value, &slope, [mean, square]| {
-        // The constants keep a dead unit's moments from decaying into slow subnormal numbers.
-        *mean += (1.0 - MOMENTUM) * (slope + 1e-15 - *mean);
-        *square += (1.0 - SCALE_MOMENTUM) * (slope * slope + 1e-12 - *square);
-        *value -= rate * (*mean / square.sqrt() + decay * *value);
-    });
 }

@@ -8,15 +8,15 @@ use serde::{Deserialize, Serialize};
 use crate::Generator;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Net {
-    pub layers: Vec<Layer>,
+pub struct Net {
+    pub(crate) layers: Vec<Layer>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Layer {
+pub struct Layer {
     /// Outputs by inputs.
-    pub weights: Array2<f32>,
-    pub bias: Array1<f32>,
+    pub(crate) weights: Array2<f32>,
+    pub(crate) bias: Array1<f32>,
 }
 
 impl Net {
@@ -29,6 +29,15 @@ impl Net {
             Layer { weights, bias: Array1::zeros(pair[1]) }
         };
         Self { layers: sizes.windows(2).map(layer).collect() }
+    }
+
+    /// The sizes of the input and of the output, if the layers fit each other.
+    pub fn shape(&self) -> Option<(usize, usize)> {
+        let inputs = self.layers.first()?.weights.ncols();
+        let next = |below, layer: &Layer| {
+            (layer.weights.dim() == (layer.bias.len(), below)).then(|| layer.bias.len())
+        };
+        Some((inputs, self.layers.iter().try_fold(inputs, next)?))
     }
 
     /// What each layer gives; the last is not rectified.
@@ -76,7 +85,7 @@ impl Net {
     }
 
     /// Makes a net that was trained on (x - `means`) `factors` take x itself.
-    pub fn absorb_scaling(&mut self, means: &Array1<f32>, factors: &Array1<f32>) {
+    pub(crate) fn absorb_scaling(&mut self, means: &Array1<f32>, factors: &Array1<f32>) {
         let first = &mut self.layers[0];
         first.weights *= factors;
         first.bias -= &first.weights.dot(means);

@@ -1,0 +1,179 @@
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use mnet_discovery::{Link, Method, Question, Ranker, Scorer, Source, Task, Trainer};
+use mnet_experiment::{Answers, Error, Inquiry, Literature, ResultsFolder};
+use mnet_graph::counted;
+use serde::Serialize;
+
+use super::{RecordArgs, TrainingArgs};
+use crate::commands::answer::{Format, deliver};
+use crate::commands::refuse_to_overwrite;
+use crate::console::Console;
+
+const SHOWN: usize = 10;
+
+/// Rank the concepts that are likeliest to be linked to A next
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  mnet discover open \"Migraine Disorders\" --input pubmed/ --cutoff 1985",
+    mut_arg("method", |arg| arg.help(Method::grammar(Task::Open)))
+)]
+pub struct Open {
+    /// A concept's identifier or name
+    a: String,
+    #[command(flatten)]
+    common: Ask,
+}
+
+/// Rank the concepts that connect A to C
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  mnet discover closed \"Migraine Disorders\" Magnesium --input pubmed/",
+    mut_arg("method", |arg| arg.help(Method::grammar(Task::Closed)))
+)]
+pub struct Closed {
+    /// A concept's identifier or name
+    a: String,
+    /// Another
+    c: String,
+    #[command(flatten)]
+    common: Ask,
+}
+
+#[derive(clap::Args, Serialize)]
+struct Ask {
+    #[arg(long, value_name = "NAME", default_value = "default", conflicts_with = "ranker")]
+    method: String,
+    /// Use a ranker from --save-ranker, and train nothing
+    #[arg(long, value_name = "FILE")]
+    ranker: Option<PathBuf>,
+    /// Keep the trained ranker for other questions
+    #[arg(long, value_name = "FILE")]
+    #[serde(skip)]
+    save_ranker: Option<PathBuf>,
+    /// Answers to print [default: 10 as text, all as a table]
+    #[arg(long, value_name = "N", alias = "top-k")]
+    #[serde(skip)]
+    top: Option<usize>,
+    /// Text to read, or a table
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    #[serde(skip)]
+    format: Format,
+    /// A folder for all answers, and the links and documents behind them
+    #[arg(long, value_name = "DIR")]
+    #[serde(skip)]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    records: RecordArgs,
+    #[command(flatten)]
+    #[serde(flatten)]
+    training: TrainingArgs,
+}
+
+impl Open {
+    pub fn run(self, console: &Console) -> anyhow::Result<()> {
+        self.common.run(&self.a, None, console)
+    }
+}
+
+impl Closed {
+    pub fn run(self, console: &Console) -> anyhow::Result<()> {
+        self.common.run(&self.a, Some(&self.c), console)
+    }
+}
+
+impl Ask {
+    fn run(&self, a: &str, c: Option<&str>, console: &Console) -> anyhow::Result<()> {
+        let (task, training) =
+            (if c.is_some() { Task::Closed } else { Task::Open }, self.training.training());
+        training.check().map_err(Error::from)?;
+        let saved = self.ranker.as_deref().map(Ranker::open).transpose()?;
+        let method = saved
+            .as_ref()
+            .map_or_else(|| Method::named(&self.method, task), |ranker| Ok(ranker.method()))
+            .map_err(Error::from)?;
+        let folder = self.out.as_deref().map(ResultsFolder::new).transpose()?;
+
+        // A net has vectors only for the concepts of its own time.
+        let own_cutoff =
+            saved.as_ref().filter(|_| matches!(method.source, Source::Net(..))).map(Ranker::cutoff);
+        let sources = self.records.sources();
+        let literature = Literature {
+            cutoff: self.records.cutoff.or(own_cutoff),
+            ..self.records.literature(&sources, console)
+        };
+        let graph = literature.graph(&[method])?;
+        super::note_graph(&graph, console);
+        let inquiry = Inquiry::new(&graph, a, c)?;
+        inquiry.note().into_iter().for_each(|note| console.note(note));
+        if let Some(path) = &self.save_ranker {
+            refuse_to_overwrite(path, super::files(&graph))?;
+        }
+
+        let ranker =
+            saved.map_or_else(|| Trainer::new(&graph, task, training, console).ranker(method), Ok)?;
+        ranker.account().into_iter().for_each(|account| console.note(account));
+        self.save_ranker.iter().try_for_each(|path| ranker.save(path))?;
+        let printed = self.top.unwrap_or(if self.format == Format::Text { SHOWN } else { usize::MAX });
+        let most = if folder.is_some() { usize::MAX } else { printed };
+        let mut answers = inquiry.answer(&Scorer::of_ranker(&graph, &ranker)?, most)?;
+
+        if let Some(mut folder) = folder {
+            folder.add_answers(&answers)?;
+            folder.record("question", [a].into_iter().chain(c).collect::<Vec<_>>());
+            folder.record("method", method.to_string());
+            folder.record("cutoff", graph.cutoff());
+            let files: Vec<_> = super::files(&graph).chain(&self.ranker).collect();
+            folder.commit_settings(&format!("discover {task}"), self, Some(training.seed), &files)?;
+        }
+        answers.best.truncate(printed);
+        deliver(None, console, |out| match self.format {
+            Format::Text => describe(out, &answers, method),
+            Format::Tsv => answers.write_table(out),
+        })?;
+        if let Some(out) = &self.out {
+            console.note(format_args!("All answers and their links are in {}", out.display()));
+        }
+        Ok(())
+    }
+}
+
+fn describe(out: &mut dyn Write, answers: &Answers, method: Method) -> io::Result<()> {
+    let concepts = &answers.graph.corpus().concepts;
+    let question = match answers.question {
+        Question::Open(a) => format!("What will be linked to {}?", concepts.full_name(a)),
+        Question::Closed(a, c) => {
+            format!("What connects {} to {}?", concepts.full_name(a), concepts.full_name(c))
+        }
+    };
+    writeln!(out, "{question} The best of {}, by {method}:", counted(answers.candidates, "candidate"))?;
+    for (rank, answer) in (1..).zip(&answers.best) {
+        let decimals = if answer.score.fract() == 0.0 {
+            0
+        } else {
+            (3.0 - answer.score.abs().log10().floor()).clamp(1.0, 9.0) as usize
+        };
+        write!(out, "\n{rank:3}. {}  score {:.decimals$}", concepts.full_name(answer.concept), answer.score)?;
+        if answers.question.task() == Task::Open {
+            write!(out, ", {}", counted(answer.path_count, "path"))?;
+        }
+        writeln!(out)?;
+        for path in &answer.paths {
+            let ([first, second], via) = (&path.links, concepts.label(path.via));
+            let (a, c) = (concepts.label(first.ends[0]), concepts.label(second.ends[1]));
+            writeln!(out, "     {a} -[{}]- {via} -[{}]- {c}", sources(first), sources(second))?;
+        }
+    }
+    Ok(())
+}
+
+/// The latest documents that state a link, and how many more do.
+fn sources(link: &Link) -> String {
+    match (link.documents.join(", "), link.count as usize - link.documents.len()) {
+        (named, _) if named.is_empty() => format!("since {}", link.first_year),
+        (named, 0) => named,
+        (named, more) => format!("{named} +{more}"),
+    }
+}

@@ -1,0 +1,36 @@
+use std::path::PathBuf;
+
+use mnet_discovery::Embedding;
+use mnet_experiment::Error;
+
+use super::{LineArgs, RecordArgs};
+use crate::commands::answer::deliver;
+use crate::commands::refuse_to_overwrite;
+use crate::console::Console;
+
+/// Write each concept's LINE vector in word2vec's text format
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  mnet discover embed --input biogrid.tab3.txt --out vectors.txt")]
+pub struct Embed {
+    /// The file to write [default: standard output]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    records: RecordArgs,
+    #[command(flatten)]
+    line: LineArgs,
+}
+
+impl Embed {
+    pub fn run(self, console: &Console) -> anyhow::Result<()> {
+        let (sources, training) = (self.records.sources(), self.line.training());
+        training.check().map_err(Error::from)?;
+        let graph = self.records.literature(&sources, console).graph_to_embed()?;
+        super::note_graph(&graph, console);
+        if let Some(out) = &self.out {
+            refuse_to_overwrite(out, super::files(&graph))?;
+        }
+        let embedding = Embedding::train(&graph, &training, console)?;
+        deliver(self.out.as_deref(), console, |out| embedding.write_word2vec(out))
+    }
+}

@@ -1,0 +1,115 @@
+//! Dated records, each of which links its concepts.
+//!
+//! Units, documents and concepts are all numbered by year first. What is known at a cut-off is therefore a prefix
+//! of each, which no later record can change.
+
+mod builder;
+
+use std::fmt;
+use std::ops::Range;
+
+use mnet_graph::{FileSummary, Names, counted};
+
+pub(crate) use builder::Builder;
+
+use crate::lists::Lists;
+use crate::{Concepts, EdgeMetric, Error};
+
+pub type Year = u16;
+
+/// All records of the inputs. A unit is a sentence, an article or a row of interactions.
+#[derive(Debug)]
+pub struct Corpus {
+    pub concepts: Concepts,
+    /// What was read, and what was dropped.
+    pub files: Vec<FileSummary>,
+    /// Each unit's concepts.
+    pub(crate) units: Lists,
+    /// Each concept's units, ascending.
+    pub(crate) units_of: Lists,
+    /// Each unit's document, ascending.
+    pub(crate) document_of: Vec<u32>,
+    /// Each document's place among the `document_names`. Empty for LION's edges, which name none.
+    name_of_document: Vec<u32>,
+    document_names: Names,
+    /// One for each year that has a record. Never empty.
+    pub(crate) eras: Vec<Era>,
+    pub(crate) given: Option<Given>,
+}
+
+/// How much is known at the end of a year.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Era {
+    pub year: Year,
+    pub units: u32,
+    pub concepts: u32,
+}
+
+/// Edge metrics that a file states, where each unit is one edge.
+#[derive(Debug)]
+pub(crate) struct Given {
+    /// The year whose values were kept; `None` for the last.
+    pub cutoff: Option<Year>,
+    pub last_year: Year,
+    pub values: Vec<(EdgeMetric, Vec<f32>)>,
+}
+
+impl Corpus {
+    /// The first and the last year.
+    pub fn years(&self) -> (Year, Year) {
+        let last = self.eras[self.eras.len() - 1].year;
+        (self.eras[0].year, self.given.as_ref().map_or(last, |given| given.last_year.max(last)))
+    }
+
+    /// The latest year that leaves a fifth of the units to come, or else the first year.
+    pub fn benchmark_cutoff(&self) -> Year {
+        let leaves_enough = |era: &&Era| 5 * u64::from(era.units) <= 4 * self.units.len() as u64;
+        self.eras.iter().rfind(leaves_enough).unwrap_or(&self.eras[0]).year
+    }
+
+    /// Whether the edge metrics come from the file, and hold for one cut-off only.
+    pub fn states_metrics(&self) -> bool {
+        self.given.is_some()
+    }
+
+    /// Whether a graph of this corpus has the `metric`.
+    pub fn has(&self, metric: EdgeMetric) -> bool {
+        self.given.as_ref().is_none_or(|given| given.values.iter().any(|column| column.0 == metric))
+    }
+
+    pub(crate) fn era(&self, cutoff: Year) -> Result<Era, Error> {
+        let (first, last) = self.years();
+        let era = self.eras.iter().rfind(|era| era.year <= cutoff && cutoff <= last);
+        era.copied().ok_or(Error::Cutoff { cutoff, first, last })
+    }
+
+    pub(crate) fn year_of(&self, unit: u32) -> Year {
+        self.eras[self.eras.partition_point(|era| era.units <= unit)].year
+    }
+
+    /// The concept's units among the `units`.
+    pub(crate) fn units_within(&self, concept: u32, units: Range<u32>) -> &[u32] {
+        let all = self.units_of.get(concept);
+        &all[all.partition_point(|&unit| unit < units.start)..all.partition_point(|&unit| unit < units.end)]
+    }
+
+    /// The units of the document that `unit` is part of.
+    pub(crate) fn document_around(&self, unit: u32) -> Range<u32> {
+        let own = self.document_of[unit as usize];
+        let start = |document| self.document_of.partition_point(|&other| other < document) as u32;
+        start(own)..start(own + 1)
+    }
+
+    pub(crate) fn document_name(&self, unit: u32) -> Option<&str> {
+        let name = self.name_of_document.get(self.document_of[unit as usize] as usize)?;
+        Some(self.document_names.get(*name))
+    }
+}
+
+impl fmt::Display for Corpus {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let ((first, last), concepts) = (self.years(), counted(self.concepts.0.len(), "concept"));
+        write!(out, "{} with {concepts}, from {first} to {last}", counted(self.units.len(), "record"))?;
+        self.files.iter().filter_map(FileSummary::loss_note).try_for_each(|note| write!(out, "\n{note}"))
+    }
+}

@@ -1,0 +1,139 @@
+//! How strong a link is, in the textbook forms of LION's eight metrics.
+
+use serde::{Deserialize, Serialize};
+
+use crate::graph::Tally;
+use crate::{Error, Graph};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum EdgeMetric {
+    Npmi,
+    Scp,
+    Chi2,
+    TTest,
+    Llr,
+    Jaccard,
+    Count,
+    DocCount,
+}
+
+impl EdgeMetric {
+    /// In the order of the paper's tables.
+    pub const ALL: [Self; 8] = [
+        Self::Npmi,
+        Self::Scp,
+        Self::Chi2,
+        Self::TTest,
+        Self::Llr,
+        Self::Jaccard,
+        Self::Count,
+        Self::DocCount,
+    ];
+
+    pub fn name(self) -> &'static str {
+        ["npmi", "scp", "chi2", "t-test", "llr", "jaccard", "count", "doc-count"][self as usize]
+    }
+
+    /// For two concepts that `x` and `y` of all `n` units hold. Exactly the same either way round, so that
+    /// equal links tie.
+    #[inline(always)]
+    pub(crate) fn value(self, tally: Tally, [x, y]: [u32; 2], n: u32) -> f32 {
+        let [k, x, y, n] = [tally.units, x.min(y), x.max(y), n].map(f64::from);
+        let value = match self {
+            Self::Count => k,
+            Self::DocCount => tally.documents.into(),
+            Self::Jaccard => k / (x + y - k),
+            Self::Scp => k * k / (x * y),
+            Self::Npmi if k == n => 1.0,
+            Self::Npmi => (k * n / (x * y)).ln() / -(k / n).ln(),
+            // A concept that is in every unit is independent of any other.
+            Self::Chi2 if y == n => 0.0,
+            Self::Chi2 => n * (k * n - x * y).powi(2) / (x * y * (n - x) * (n - y)),
+            Self::TTest => (k - x * y / n) / k.sqrt(),
+            Self::Llr => {
+                let cell = |seen: f64, row: f64, column: f64| {
+                    if seen > 0.0 { seen * (seen * n / (row * column)).ln() } else { 0.0 }
+                };
+                2.0 * (cell(k, x, y)
+                    + cell(x - k, x, n - y)
+                    + cell(y - k, n - x, y)
+                    + cell(n - x - y + k, n - x, n - y))
+            }
+        };
+        value as f32
+    }
+}
+
+impl Graph {
+    /// The metric of one link by the graph's own counts, whatever a file states.
+    #[inline(always)]
+    pub(crate) fn counted(&self, metric: EdgeMetric, from: u32, to: u32, tally: Tally) -> f32 {
+        metric.value(tally, [self.units[from as usize], self.units[to as usize]], self.era.units)
+    }
+
+    /// The `metrics` of each entry, one in each of the first lanes.
+    pub(crate) fn values<const LANES: usize>(
+        &self,
+        metrics: &[EdgeMetric],
+    ) -> Result<Vec<[f32; LANES]>, Error>
+    where
+        [f32; LANES]: Default,
+    {
+        let Some(given) = &self.corpus().given else {
+            return Ok(self.map_entries(|from, to, tally| {
+                std::array::from_fn(|lane| {
+                    metrics.get(lane).map_or(0.0, |&metric| self.counted(metric, from, to, tally))
+                })
+            }));
+        };
+        if given.cutoff.unwrap_or(self.corpus().years().1) != self.cutoff() {
+            return Err(Error::Setting("LION's edges are read for one year; give it with --cutoff".into()));
+        }
+        let column = |metric: &EdgeMetric| {
+            let found = given.values.iter().find(|column| column.0 == *metric).map(|column| &column.1);
+            found.ok_or_else(|| {
+                Error::Unanswerable(format!("the input has no column metric_{}", metric.name()))
+            })
+        };
+        let columns: Vec<&Vec<f32>> = metrics.iter().map(column).collect::<Result<_, _>>()?;
+        let mut values = vec![[0.0; LANES]; self.tallies.len()];
+        for (unit, ends) in self.corpus().units.iter().take(self.era.units as usize).enumerate() {
+            for entry in [self.entry(ends[0], ends[1]), self.entry(ends[1], ends[0])].into_iter().flatten() {
+                values[entry].iter_mut().zip(&columns).for_each(|(value, column)| *value = column[unit]);
+            }
+        }
+        Ok(values)
+    }
+
+    /// The weights that LINE and the neural rankers use.
+    pub(crate) fn jaccard(&self) -> Result<Vec<f32>, Error> {
+        Ok(self.values::<1>(&[EdgeMetric::Jaccard])?.into_flattened())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn values(k: u32, ends: [u32; 2], n: u32) -> [f32; 8] {
+        EdgeMetric::ALL.map(|metric| metric.value(Tally { units: k, documents: 2, recency: 0.0 }, ends, n))
+    }
+
+    #[test]
+    fn a_table_worked_with_scipy() {
+        // chi2_contingency([[3, 7], [2, 88]], correction=False), plain and with lambda_="log-likelihood".
+        let expected = [0.510974, 0.18, 14.619883, 1.443376, 8.303890, 0.25, 3.0, 2.0];
+        let found = values(3, [10, 5], 100);
+        assert!(
+            found.iter().zip(expected).all(|(found, expected)| (found - expected).abs() < 1e-4),
+            "{found:?}"
+        );
+        assert_eq!(found, values(3, [5, 10], 100));
+    }
+
+    #[test]
+    fn concepts_in_every_unit_have_finite_values() {
+        assert_eq!(values(4, [4, 4], 4), [1.0, 1.0, 0.0, 0.0, 0.0, 1.0, 4.0, 2.0]);
+        assert_eq!(values(1, [4, 1], 4)[..5], [0.0, 0.25, 0.0, 0.0, 0.0]);
+    }
+}

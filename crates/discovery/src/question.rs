@@ -1,0 +1,108 @@
+//! What can be asked of a graph, and the candidates for the answer.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::lists::shared;
+use crate::{Error, Graph};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Task {
+    Open,
+    Closed,
+}
+
+/// Its concepts must be the graph's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Question {
+    /// Which concept two steps from this one will be linked to it?
+    Open(u32),
+    /// Which common neighbour connects these two?
+    Closed(u32, u32),
+}
+
+/// The candidates for one question.
+#[derive(Clone, Debug)]
+pub struct Pool {
+    pub(crate) question: Question,
+    /// Ascending.
+    pub(crate) candidates: Vec<u32>,
+    /// In open discovery, each concept's place among the candidates, or else their number.
+    pub(crate) places: Vec<u32>,
+    /// In closed discovery, each candidate's entry in the rows of A and of C.
+    pub(crate) entries: Vec<[usize; 2]>,
+}
+
+impl Question {
+    pub fn task(self) -> Task {
+        match self {
+            Self::Open(_) => Task::Open,
+            Self::Closed(..) => Task::Closed,
+        }
+    }
+}
+
+impl Pool {
+    pub fn question(&self) -> Question {
+        self.question
+    }
+
+    pub fn candidates(&self) -> &[u32] {
+        &self.candidates
+    }
+}
+
+impl Graph {
+    /// The candidates for a question, or why it has none.
+    pub fn ask(&self, question: Question) -> Result<Pool, Error> {
+        let (pool, cutoff) = (self.pool(question), self.cutoff());
+        let name = |concept| self.corpus().concepts.full_name(concept);
+        Err(Error::Unanswerable(match question {
+            Question::Closed(a, c) if a == c => {
+                format!("closed discovery needs two concepts, not {} twice", name(a))
+            }
+            _ if !pool.candidates.is_empty() => return Ok(pool),
+            Question::Closed(a, c) => {
+                format!("{} and {} have no common neighbour up to {cutoff}", name(a), name(c))
+            }
+            Question::Open(a) if self.degree(a) == 0 => format!("{} has no link up to {cutoff}", name(a)),
+            Question::Open(a) => format!("no concept is exactly two steps from {} up to {cutoff}", name(a)),
+        }))
+    }
+
+    pub(crate) fn pool(&self, question: Question) -> Pool {
+        match question {
+            Question::Open(a) => {
+                let mut places = vec![0; self.size() as usize];
+                let near = self.neighbours.get(a);
+                near.iter()
+                    .for_each(|&b| self.neighbours.get(b).iter().for_each(|&c| places[c as usize] = 1));
+                near.iter().chain([&a]).for_each(|&b| places[b as usize] = 0);
+                let candidates: Vec<u32> = (0..self.size()).filter(|&c| places[c as usize] == 1).collect();
+                places.fill(candidates.len() as u32);
+                (0..).zip(&candidates).for_each(|(place, &c)| places[c as usize] = place);
+                Pool { question, candidates, places, entries: Vec::new() }
+            }
+            Question::Closed(a, c) => {
+                let (candidates, entries) = self.bridges(a, c).unzip();
+                Pool { question, candidates, places: Vec::new(), entries }
+            }
+        }
+    }
+
+    /// The common neighbours, ascending, each with its entry in the rows of `a` and of `c`.
+    pub(crate) fn bridges(&self, a: u32, c: u32) -> impl Iterator<Item = (u32, [usize; 2])> {
+        let starts = [a, c].map(|end| self.neighbours.range(end).start);
+        shared(self.neighbours.get(a), self.neighbours.get(c)).map(move |[first, second]| {
+            (self.neighbours.get(a)[first], [starts[0] + first, starts[1] + second])
+        })
+    }
+}
+
+impl fmt::Display for Task {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(if *self == Self::Open { "open" } else { "closed" })
+    }
+}

@@ -1,0 +1,111 @@
+//! Files to a [`Corpus`]. Each file's format is told from its content.
+
+mod cases;
+mod interactions;
+mod lion;
+mod medline;
+mod pubtator;
+mod records;
+mod year;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use mnet_graph::text::{Lines, Table};
+use mnet_graph::{Error as FileError, FileSummary, Opener};
+use serde::Serialize;
+
+pub use cases::{Case, read_cases, read_queries};
+
+use crate::corpus::Builder;
+use crate::{Corpus, EdgeMetric, Error, Year};
+
+/// The files of a corpus.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Sources {
+    /// Files of records; a folder means its files.
+    pub input: Vec<PathBuf>,
+    /// Documents and their years, for PubTator files.
+    pub years: Option<PathBuf>,
+    /// Concepts and their names.
+    pub names: Option<PathBuf>,
+}
+
+/// What to keep of a file that states every metric for every year, and is too large to keep whole.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Wanted<'a> {
+    /// `None` for the last year.
+    pub cutoff: Option<Year>,
+    pub metrics: &'a [EdgeMetric],
+}
+
+impl Corpus {
+    pub fn read(sources: &Sources, wanted: Wanted, open: Opener) -> Result<Arc<Self>, Error> {
+        if sources.input.is_empty() {
+            return Err(Error::Setting("name the records with --input".into()));
+        }
+        let (mut builder, mut files, mut paths) = (Builder::default(), Vec::new(), Vec::new());
+        for path in &sources.input {
+            paths.extend(if path.is_dir() { mnet_graph::files_in(path)? } else { vec![path.clone()] });
+        }
+        // A folder may hold these too, and a file that is named twice must not count twice.
+        let real = |path: &PathBuf| path.canonicalize().unwrap_or_else(|_| path.clone());
+        let mut seen: std::collections::HashSet<_> =
+            sources.years.iter().chain(&sources.names).map(real).collect();
+        paths.retain(|path| seen.insert(real(path)));
+
+        let years = sources.years.as_ref().map(|path| year::Years::read(open(path)?)).transpose()?;
+        for path in &paths {
+            builder.file = summary(path);
+            builder.file.format = read_file(open(path)?, years.as_ref(), wanted, &mut builder)?.into();
+            if builder.given.is_some() && paths.len() > 1 {
+                return Err(FileError::in_file(
+                    path,
+                    "LION's edges cannot be joined with other files; name it alone",
+                )
+                .into());
+            }
+            files.push(std::mem::take(&mut builder.file));
+        }
+        if let Some(path) = &sources.names {
+            let named =
+                mnet_graph::read_term_names(open(path)?)?.into_iter().filter(|(_, name)| !name.is_empty());
+            if named.map(|(id, name)| usize::from(builder.rename(&id, name))).sum::<usize>() == 0 {
+                return Err(FileError::in_file(
+                    path,
+                    "its first column has no identifier of the input's concepts",
+                )
+                .into());
+            }
+        }
+        files.extend(sources.years.iter().chain(&sources.names).map(|path| summary(path)));
+        Ok(Arc::new(builder.finish(files)?))
+    }
+}
+
+fn summary(path: &Path) -> FileSummary {
+    FileSummary { path: path.into(), ..FileSummary::default() }
+}
+
+/// Gives the format's description.
+fn read_file(
+    mut lines: Lines,
+    years: Option<&year::Years>,
+    wanted: Wanted,
+    builder: &mut Builder,
+) -> Result<&'static str, FileError> {
+    if medline::is_xml(&mut lines) {
+        return medline::read(lines, builder).map(|()| "MEDLINE XML");
+    }
+    if pubtator::fits(&mut lines)? {
+        return pubtator::read(lines, years, builder).map(|()| "PubTator annotations");
+    }
+    let mut table = Table::new(lines)?;
+    if lion::fits(&mut table) {
+        return lion::read(table, wanted, builder).map(|()| "LION's edges");
+    }
+    match interactions::read(&mut table, builder)? {
+        Some(description) => Ok(description),
+        None => records::read(table, builder).map(|()| records::DESCRIPTION),
+    }
+}
