@@ -1,8 +1,9 @@
 //! Which evidence codes count as labels.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
+use crate::text::is_missing;
 use crate::{Error, Inputs, quoted};
 
 /// GO's evidence code for each ECO term, by number.
@@ -13,6 +14,10 @@ static ECO: LazyLock<BTreeMap<u32, &str>> = LazyLock::new(|| {
         .flat_map(|(code, terms)| terms.split(' ').filter_map(move |term| Some((term.parse().ok()?, code))))
         .collect()
 });
+
+/// GO's codes, and two retired ones that old releases hold.
+static CODES: LazyLock<BTreeSet<&str>> =
+    LazyLock::new(|| ECO.values().copied().chain(["NR", "IMR"]).collect());
 
 #[derive(Default)]
 pub struct EvidenceFilter {
@@ -29,21 +34,23 @@ impl EvidenceFilter {
         }
     }
 
-    /// Admits a GO code or an ECO term, or gives the reason not to. No code at all is admitted.
+    /// Admits a cell with a wanted GO code or ECO term, or gives the reason not to. No code at all is admitted.
     pub fn judge(&self, evidence: &str) -> Result<(), &'static str> {
-        if evidence.is_empty() || (self.only.is_empty() && self.except.is_empty()) {
-            return Ok(());
+        let is_wanted =
+            |code| (self.only.is_empty() || lists(&self.only, code)) && !lists(&self.except, code);
+        let admits_all = self.only.is_empty() && self.except.is_empty();
+        if admits_all || evidence.is_empty() || codes_in(evidence).any(is_wanted) {
+            Ok(())
+        } else if codes_in(evidence).next().is_some() {
+            Err("rows with evidence that is left out")
+        } else if is_missing(evidence) && self.only.is_empty() {
+            Ok(())
+        } else if names_eco_term(evidence) {
+            Err("rows with an ECO term that has no GO evidence code")
+        } else {
+            // It may be a damaged IEA.
+            Err("rows with an unknown evidence code")
         }
-        let code = match evidence.strip_prefix("ECO:") {
-            Some(term) => term
-                .parse()
-                .ok()
-                .and_then(|term| ECO.get(&term))
-                .ok_or("rows with an ECO term that has no GO evidence code")?,
-            None => evidence,
-        };
-        let is_wanted = (self.only.is_empty() || lists(&self.only, code)) && !lists(&self.except, code);
-        if is_wanted { Ok(()) } else { Err("rows with evidence that is left out") }
     }
 }
 
@@ -51,15 +58,39 @@ fn lists(codes: &[String], code: &str) -> bool {
     codes.iter().any(|other| other.eq_ignore_ascii_case(code))
 }
 
+fn words(cell: &str) -> impl Iterator<Item = &str> {
+    cell.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty())
+}
+
+fn go_code(word: &str) -> Option<&'static str> {
+    CODES.iter().copied().find(|code| code.eq_ignore_ascii_case(word))
+}
+
+fn names_eco_term(cell: &str) -> bool {
+    words(cell).next().is_some_and(|word| word.eq_ignore_ascii_case("ECO"))
+}
+
+/// The GO codes that a cell stands for, whatever surrounds them: `IEA.`, `IEA:InterPro`, `IDA|IEA`, `ECO_0000501`.
+fn codes_in(cell: &str) -> impl Iterator<Item = &'static str> {
+    let mut previous = "";
+    words(cell).filter_map(move |word| {
+        if std::mem::replace(&mut previous, word).eq_ignore_ascii_case("ECO") {
+            ECO.get(&word.parse().ok()?).copied()
+        } else {
+            go_code(word)
+        }
+    })
+}
+
+/// Whether `cell` starts with a GO code or an ECO term.
 pub fn is_evidence(cell: &str) -> bool {
-    cell.starts_with("ECO:")
-        || (cell.len() <= 3 && (cell == "NR" || ECO.values().any(|code| code.eq_ignore_ascii_case(cell))))
+    names_eco_term(cell) || words(cell).next().and_then(go_code).is_some()
 }
 
 /// Refuses a misspelt code, which would silently filter nothing or everything.
 pub fn check_codes(inputs: &Inputs) -> Result<(), Error> {
     let chosen = inputs.evidence.iter().filter(|code| !code.eq_ignore_ascii_case("all"));
-    match chosen.chain(&inputs.exclude_evidence).find(|code| code.contains(':') || !is_evidence(code)) {
+    match chosen.chain(&inputs.exclude_evidence).find(|code| go_code(code).is_none()) {
         Some(code) => {
             Err(Error::Setting(format!("{} is not a GO evidence code, such as IDA or IEA", quoted(code))))
         }

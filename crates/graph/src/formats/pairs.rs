@@ -86,7 +86,10 @@ impl Layout {
         Ok(Self {
             protein,
             term,
-            evidence: holding(&is_evidence),
+            evidence: holding(&is_evidence).or_else(|| {
+                titled(&["evidence"])
+                    .filter(|&column| table.sample().iter().any(|row| is_evidence(row.get(column))))
+            }),
             aspect: holding(&|cell| go_aspect(cell).is_some()),
             taxon: titled(&["taxon", "tax_id", "taxid"]),
             truth: holding(&is_truth).filter(|&column| {

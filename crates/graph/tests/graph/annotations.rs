@@ -57,6 +57,28 @@ fn weak_evidence_is_left_out_unless_chosen() {
 }
 
 #[test]
+fn a_damaged_evidence_code_lets_no_electronic_label_in() {
+    let forms = |code: &str| {
+        [
+            gaf("1", "A", "", "GO:1").replace("IDA", "IDA.")
+                + &gaf("2", "B", "", "GO:1").replace("IDA", code),
+            format!("gene\tterm\tevidence\nA\tGO:1\tIEA|IDA\nB\tGO:1\t{code}\nC\tGO:1\t{code}\n"),
+        ]
+    };
+    let readable = ["IEA.", "(iea)", "IEA\u{200b}", "IEA:InterPro", "IEA|ND", "eco:0000501", "ECO_0000501;"];
+    for (written, reason) in [(&readable[..], "left out"), (&["IEAx", "IAE", "I EA"], "unknown evidence")] {
+        for form in written.iter().flat_map(|code| forms(code)) {
+            let files = annotated(&form);
+            assert_eq!(files.labels(), ["A GO:1"], "{form}");
+            assert!(dropped(&files.load().1, reason) > 0, "{form}");
+            assert!(files.with(|inputs| inputs.evidence = codes(&["all"])).labels().len() > 1, "{form}");
+        }
+    }
+    assert_eq!(annotated("A\tGO:1\tIDA\nB\tGO:1\tIEA.\nC\tGO:1\tIEA.\n").labels(), ["A GO:1"]);
+    annotated("A\tGO:1\n").with(|inputs| inputs.evidence = codes(&["IDA."])).refuses(&["evidence code"]);
+}
+
+#[test]
 fn eco_terms_stand_for_their_go_codes() {
     // IDA, a kind of IDA, IEA twice, NAS, and a term that the table lacks.
     let terms = ["0000314", "0005589", "0000501", "0007669", "0000303", "9999999"];
