@@ -134,7 +134,29 @@ impl<'a> Candidate<'a> {
                 && self.numeric.iter().all(is_number_at)
                 && !self.row.get(self.key).ends_with(':')
         };
-        !self.heads_matrix() && (has_numbers || self.keys().any(|key| recurs(self.row.get(key))))
+        !self.heads_matrix()
+            && (has_numbers || self.has_worded_number() || self.keys().any(|key| recurs(self.row.get(key))))
+    }
+
+    /// Whether the row is data but for a word beside one number, as in `score=0.5` or `fold 1`.
+    fn has_worded_number(&self) -> bool {
+        let cells = self.numeric.iter().map(|&column| self.row.get(column));
+        let [odd] = cells.filter(|cell| !is_number(cell)).collect::<Vec<_>>()[..] else { return false };
+        if self.is_named(self.key) || self.row.get(self.key).ends_with(':') {
+            return false;
+        }
+        if self.blends_in(self.key) {
+            // Where spaces part the cells, the word has pushed the number into a further one.
+            odd.contains(char::is_numeric) || self.row.cells().skip(self.width).any(is_number)
+        } else {
+            odd.split([' ', '=', ':']).any(is_number) && !self.breaks_habits()
+        }
+    }
+
+    /// Whether the cell is spelled like one of the names below.
+    fn blends_in(&self, key: usize) -> bool {
+        let own = shape(self.row.get(key));
+        !self.is_named(key) && self.names_below().any(|other| shape(other) == own)
     }
 
     /// Samples may be called anything, numbers and genes included, so the corner decides.
@@ -166,12 +188,9 @@ impl<'a> Candidate<'a> {
         };
         let words: Vec<&str> =
             self.numeric.iter().map(|&column| self.row.get(column)).filter(is_word).collect();
-        let blends_in = |key: usize| {
-            let own = shape(self.row.get(key));
-            !self.is_named(key) && self.names_below().any(|other| shape(other) == own)
-        };
         let has_number = self.numeric.iter().any(|&column| is_number(self.row.get(column)));
-        let is_title = |word: &&str| is_column_name(word) || !(has_number || self.keys().all(blends_in));
+        let is_title =
+            |word: &&str| is_column_name(word) || !(has_number || self.keys().all(|key| self.blends_in(key)));
         self.heads_matrix() || words.len() > 1 || words.iter().any(is_title)
     }
 

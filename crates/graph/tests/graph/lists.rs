@@ -36,5 +36,10 @@ fn folds_are_read_with_or_without_a_header() {
     }
     assert!(read("A 1\nB 1\nA 2\n").unwrap_err().contains("line 3: \"A\" is in fold 1 and in fold 2"));
     assert!(read("A 1\nB 1.5\n").unwrap_err().contains("line 2: the fold \"1.5\""));
+    for first in ["C\tfold 1", "C\tfold1", "C\tFold_1"] {
+        let rows = format!("{first}\nA\t1\nB\t2\nX\t2\n");
+        assert!(read(&rows).unwrap_err().contains("line 1: the fold"), "{first}");
+        assert!(read(&rows.replace('\t', " ")).unwrap_err().contains("line 1: the fold"), "{first}");
+    }
     assert!(read("X 1\nY 2\n").unwrap_err().contains("no protein of the networks"));
 }

@@ -169,3 +169,17 @@ fn columns_are_found_by_title_and_content_in_any_order() {
     assert_eq!(network("s1,s2,s3,gene\n1.5,2,4,A\n3.5,4,9,B\n").load().0.proteins.ids, ["A", "B"]);
     network("gene,weight\nA,0.5\nB,1.5\nC,2\n").refuses(&["column 2 holds numbers"]);
 }
+
+#[test]
+fn a_first_row_with_a_word_beside_its_number_is_no_header() {
+    let rest = "YAL002W\tYBR124C\t0.4\nYAL003W\tYBR125C\t0.3\nYAL004W\tYBR126C\t0.2\n";
+    for weight in ["score=0.5", "weight 0.5", "score0.5", "about 0.5", "0.5 (score)"] {
+        let rows = format!("YAL001C\tYBR123C\t{weight}\n{rest}");
+        network(&rows).refuses(&["line 1"]);
+        network(rows.replace('\t', " ")).refuses(&["line 1"]);
+    }
+    network(format!("tfc3\ttfc1\tabout 0.5\n{rest}")).refuses(&["line 1"]);
+    for header in ["gene1\tgene2\tscore 1", "ProtA\tProtB\tlog2", "ProtA\tProtB\tscore (0-1)"] {
+        assert_eq!(network(format!("{header}\n{rest}")).edges().len(), 3, "{header}");
+    }
+}
