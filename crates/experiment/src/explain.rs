@@ -3,7 +3,7 @@
 use mnet_graph::{Dataset, Labels, Lookup, Term, quoted};
 use mnet_solver::{Contribution, Networks, Problem, row_indices};
 
-use crate::{Error, Model};
+use crate::{Error, Model, examples};
 
 /// One score of a model, taken apart.
 #[derive(Debug)]
@@ -28,6 +28,9 @@ impl Model {
         let protein = match self.dataset.proteins.lookup(protein.trim()) {
             Lookup::Protein(index) => Ok(index),
             Lookup::Ambiguous => Err("fits several proteins; give an identifier"),
+            Lookup::Unknown if find_term(&self.dataset.aspects, protein.trim()).is_ok() => {
+                Err("is a term; name the protein first")
+            }
             Lookup::Unknown => Err("is no protein of the model"),
         }
         .map_err(|problem| Error::Unanswerable(format!("{} {problem}", quoted(protein))))?;
@@ -100,8 +103,24 @@ fn find_term(aspects: &[Labels], name: &str) -> Result<(usize, usize), Error> {
     }
     let problem = match found[..] {
         [only] => return Ok(only),
-        [] => "is no term of the model, which has only those within --min-members and --max-members",
-        _ => "fits several terms; give an identifier",
+        [] => no_such_term(aspects, name),
+        _ => "fits several terms; give an identifier".into(),
     };
     Err(Error::Unanswerable(format!("{} {problem}", quoted(name))))
+}
+
+/// Says which terms the model has, and offers the shortest that hold every word of `name`.
+fn no_such_term(aspects: &[Labels], name: &str) -> String {
+    let kept = examples(aspects.iter().map(|labels| labels.aspect.as_str()));
+    let problem = format!(
+        "is no term of the model, which has only those of {kept} within --min-members and --max-members"
+    );
+    let words = name.to_lowercase();
+    let holds_words = |title: &String| words.split(' ').all(|word| title.to_lowercase().contains(word));
+    let terms = aspects.iter().flat_map(|labels| &labels.terms);
+    let titles = terms.map(|term| format!("{} {}", term.id, term.name).trim_end().to_owned());
+    let mut similar: Vec<String> = titles.filter(holds_words).collect();
+    similar.sort_by_key(String::len);
+    similar.truncate(3);
+    if similar.is_empty() { problem } else { format!("{problem}; did you mean {}?", similar.join(", or ")) }
 }

@@ -14,6 +14,9 @@ pub enum Error {
     File { path: PathBuf, problem: String },
     #[error("{path} looks like {looks_like}, not {expected}")]
     WrongKind { path: PathBuf, looks_like: &'static str, expected: &'static str },
+    /// A file of a kind that another flag takes.
+    #[error("{path} looks like {looks_like}, not {expected}; it goes with {flag}")]
+    WrongFlag { path: PathBuf, looks_like: &'static str, expected: &'static str, flag: &'static str },
     /// Each file can be read, but they do not fit each other.
     #[error("{0}")]
     Mismatch(String),

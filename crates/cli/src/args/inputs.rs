@@ -1,8 +1,10 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use mnet_experiment::{Config, Error};
 
-use super::{replace, replace_list};
+use super::{config_file, replace, replace_list};
+
+const NO_NETWORKS: &str = "give --network, or a config that names networks";
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Inputs")]
@@ -13,7 +15,7 @@ pub struct InputArgs {
     /// Networks, or expression matrices, feature tables or BLAST hits to build them from; a folder means its files
     #[arg(long = "network", value_name = "PATH", num_args = 1..)]
     networks: Vec<PathBuf>,
-    /// The known labels
+    /// The known labels: a GAF, GPAD, gene2go or GMT file, or a table of proteins and terms
     #[arg(long, value_name = "FILE")]
     annotations: Option<PathBuf>,
     /// An OBO file, to propagate labels to their ancestors
@@ -22,7 +24,7 @@ pub struct InputArgs {
     /// The aspects to use [default: all that are annotated]
     #[arg(long = "aspect", value_name = "bp,mf,cc", value_delimiter = ',')]
     aspects: Vec<String>,
-    /// Tables whose rows list names of one gene
+    /// Tables whose rows list names of one gene, to join files that use different identifiers
     #[arg(long, value_name = "FILE", num_args = 1..)]
     aliases: Vec<PathBuf>,
     /// A table of terms and their names
@@ -61,18 +63,28 @@ pub struct InputArgs {
 }
 
 impl InputArgs {
-    /// Like [`merge`](Self::merge), for the commands that need networks and labels.
+    /// The settings of a command that needs networks and labels.
     pub fn resolve(self) -> Result<Config, Error> {
         let config = self.merge()?;
-        if config.inputs.networks.is_empty() || config.inputs.annotations.is_none() {
-            return Err(Error::Usage("give --network and --annotations, or a config that names both".into()));
-        }
-        Ok(config)
+        let problem = match (config.inputs.networks.is_empty(), config.inputs.annotations.is_none()) {
+            (true, true) => "give --network and --annotations, or a config that names both",
+            (true, false) => NO_NETWORKS,
+            (false, true) => "give the known labels with --annotations, or a config that names them",
+            (false, false) => return Ok(config),
+        };
+        Err(Error::Usage(problem.into()))
+    }
+
+    /// The same for a command that can do without labels.
+    pub fn resolve_networks(self) -> Result<Config, Error> {
+        let config = self.merge()?;
+        if config.inputs.networks.is_empty() { Err(Error::Usage(NO_NETWORKS.into())) } else { Ok(config) }
     }
 
     /// The defaults, then the config, then these flags.
-    pub fn merge(self) -> Result<Config, Error> {
-        let mut config = self.config.as_deref().map(Config::read).transpose()?.unwrap_or_default();
+    fn merge(mut self) -> Result<Config, Error> {
+        let mut config = config_file::read(self.config, [&mut self.networks, &mut self.aliases])?;
+        self.networks.iter().chain(&self.aliases).try_for_each(|path| refuse_joined_paths(path))?;
         let inputs = &mut config.inputs;
         replace_list(&mut inputs.networks, self.networks);
         replace(&mut inputs.annotations, self.annotations.map(Some));
@@ -98,6 +110,15 @@ impl InputArgs {
         inputs.columns.extend(self.columns.into_iter().map(split));
         Ok(config)
     }
+}
+
+/// Other lists take commas, but a file's name may hold one.
+fn refuse_joined_paths(path: &Path) -> Result<(), Error> {
+    let text = path.to_string_lossy();
+    if !path.exists() && text.split(',').all(|part| Path::new(part).exists()) {
+        return Err(Error::Usage(format!("part files with spaces, not commas: {}", text.replace(',', " "))));
+    }
+    Ok(())
 }
 
 fn file_setting(text: &str) -> Result<(String, String), &'static str> {

@@ -1,5 +1,6 @@
 //! Flags that several commands share, and how they override a config.
 
+mod config_file;
 mod folds;
 mod inputs;
 mod model;

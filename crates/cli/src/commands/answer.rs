@@ -3,7 +3,8 @@
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use mnet_graph::Proteins;
+use mnet_experiment::Error;
+use mnet_graph::{Matched, Proteins};
 
 use crate::console::Console;
 
@@ -28,6 +29,26 @@ pub fn deliver(
         }
     }
     Ok(())
+}
+
+/// The names among the `arguments`, and then those in the `file`.
+pub fn listed_names(
+    arguments: &[String],
+    file: Option<&Path>,
+    known: &Proteins,
+) -> Result<Vec<String>, Error> {
+    let mut names: Vec<String> =
+        arguments.iter().flat_map(|argument| Matched::split(argument, known)).collect();
+    if let Some(file) = file {
+        let text = file.to_string_lossy();
+        if !file.exists() && Matched::split(&text, known).any(|name| known.find(&name).is_some()) {
+            return Err(Error::Usage(format!(
+                "there is no file {text}; this flag takes a file of names, not the names"
+            )));
+        }
+        names.extend(mnet_graph::read_names(file)?);
+    }
+    Ok(names)
 }
 
 /// The symbol with the identifier, where they differ.

@@ -1,7 +1,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use mnet_experiment::{Error, Progress};
+use mnet_experiment::Progress;
 use mnet_graph::{Inspection, Purpose};
 
 use crate::args::InputArgs;
@@ -25,10 +25,7 @@ pub struct Inspect {
 
 impl Inspect {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
-        let inputs = self.inputs.merge()?.inputs;
-        if inputs.networks.is_empty() {
-            return Err(Error::Usage("give --network, or a config that names networks".into()).into());
-        }
+        let inputs = self.inputs.resolve_networks()?.inputs;
         let purpose = if self.for_training { Purpose::Train } else { Purpose::Evaluate };
         console.begin("loading", 1);
         let (dataset, summary) = mnet_graph::load_for_inspection(&inputs, purpose)?;

@@ -4,17 +4,22 @@ use std::path::{Path, PathBuf};
 use mnet_experiment::{Error, Model, PredictOptions, Submission, write_predictions};
 use mnet_graph::Matched;
 
-use super::answer::deliver;
+use super::answer::{deliver, listed_names};
 use crate::console::Console;
 
 /// List each protein's best new terms
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  mnet predict yeast.mnet --proteins hits.txt --top-k 5")]
+#[command(
+    after_help = "Example:\n  mnet predict yeast.mnet RAD51 CDC28\n  mnet predict yeast.mnet --proteins hits.txt --top-k 5"
+)]
 pub struct Predict {
     /// A model from `mnet train`
     #[arg(value_name = "FILE.mnet")]
     model: PathBuf,
-    /// A list of proteins [default: all]
+    /// Proteins by any of their names, parted by spaces or commas [default: all]
+    #[arg(value_name = "PROTEIN")]
+    names: Vec<String>,
+    /// A file with the list of proteins, or with more of it
     #[arg(long, value_name = "FILE")]
     proteins: Option<PathBuf>,
     /// Terms for each protein and aspect [default: the labelled proteins' mean, rounded up]
@@ -52,13 +57,7 @@ impl Predict {
         }
         let model = Model::open(&self.model)?;
         let dataset = model.dataset();
-        let targets = match &self.proteins {
-            Some(list) => listed_proteins(list, &model, console)?,
-            None => Matched {
-                found: dataset.proteins.ids.iter().cloned().zip(0..).collect(),
-                ..Matched::default()
-            },
-        };
+        let targets = self.targets(&model, console)?;
         let proteins = targets.proteins();
         let submission = (self.format == Format::Cafa)
             .then(|| Submission::new(&model, &targets.found, self.team.as_deref()))
@@ -80,11 +79,22 @@ impl Predict {
         }
         Ok(())
     }
-}
 
-/// The names in the file at `list`, of which some must be the model's.
-fn listed_proteins(list: &Path, model: &Model, console: &Console) -> anyhow::Result<Matched> {
-    let (matched, note) = model.match_list(&mnet_graph::read_names(list)?, &list.display().to_string())?;
-    note.into_iter().for_each(|note| console.note(note));
-    Ok(matched)
+    /// The proteins that were named, of which some must be the model's, or else all.
+    fn targets(&self, model: &Model, console: &Console) -> anyhow::Result<Matched> {
+        let known = &model.dataset().proteins;
+        if self.names.is_empty() && self.proteins.is_none() {
+            return Ok(Matched { found: known.ids.iter().cloned().zip(0..).collect(), ..Matched::default() });
+        }
+        let list = self.proteins.as_deref();
+        let source = list.map_or("the command line".into(), Path::to_string_lossy);
+        let (matched, note) =
+            model.match_list(&listed_names(&self.names, list, known)?, &source).inspect_err(|_| {
+                if let Some(file) = self.names.iter().find(|name| Path::new(name).is_file()) {
+                    console.note(format_args!("To read the list from a file, say --proteins {file}"));
+                }
+            })?;
+        note.into_iter().for_each(|note| console.note(note));
+        Ok(matched)
+    }
 }

@@ -2,10 +2,10 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use mnet_experiment::{Model, Predictability, ResultsFolder, unmatched_notes};
-use mnet_graph::{Matched, Proteins};
+use mnet_graph::Matched;
 use serde::Serialize;
 
-use super::answer::{Format, deliver, full_name};
+use super::answer::{Format, deliver, full_name, listed_names};
 use crate::console::Console;
 use crate::summary::{mean_and_sd, print_table};
 
@@ -50,8 +50,9 @@ impl Query {
         let folder = self.out.as_deref().map(ResultsFolder::new).transpose()?;
         let model = Model::open(&self.model)?;
         let known = &model.dataset().proteins;
-        let genes = matched(&self.genes, self.genes_file.as_ref(), known)?;
-        let negatives = matched(&self.negatives, self.negatives_file.as_ref(), known)?;
+        let genes = Matched::new(&listed_names(&self.genes, self.genes_file.as_deref(), known)?, known);
+        let negatives =
+            Matched::new(&listed_names(&self.negatives, self.negatives_file.as_deref(), known)?, known);
         let unmatched = unmatched(&genes, &negatives);
         let answer = model.query(&genes, &negatives, self.seed);
         if !unmatched.is_empty() && (self.format == Format::Tsv || answer.is_err()) {
@@ -81,15 +82,6 @@ impl Query {
         }
         Ok(())
     }
-}
-
-fn matched(arguments: &[String], file: Option<&PathBuf>, known: &Proteins) -> anyhow::Result<Matched> {
-    let mut names: Vec<String> =
-        arguments.iter().flat_map(|argument| Matched::split(argument, known)).collect();
-    if let Some(file) = file {
-        names.extend(mnet_graph::read_names(file)?);
-    }
-    Ok(Matched::new(&names, known))
 }
 
 /// A line for each kind of name that was not used, with every such name.

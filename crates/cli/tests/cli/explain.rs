@@ -40,6 +40,8 @@ fn what_cannot_be_explained_is_said() {
     );
     sandbox.fails("explain model.mnet nobody M2", 1, &["\"nobody\" is no protein"]);
     sandbox.fails("explain model.mnet P1 M9", 1, &["\"M9\" is no term"]);
+    sandbox.fails("explain model.mnet P1 m", 1, &["did you mean M0, or M1"]);
+    sandbox.fails("explain model.mnet M2 P1", 1, &["name the protein first"]);
     sandbox.fails("explain model.mnet P1 M1 --out model.mnet", 2, &["also an input"]);
     trained("--method sw").fails("explain model.mnet P1 M1", 1, &["sw", "--method mnet"]);
 }

@@ -19,6 +19,7 @@ mod report;
 mod reproduce;
 mod resume;
 mod score;
+mod slips;
 mod submission;
 mod support;
 mod sweep;

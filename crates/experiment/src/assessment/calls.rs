@@ -64,6 +64,10 @@ impl Calls {
         self.first_protein.as_deref().map(|protein| (protein, self.terms.get(0)))
     }
 
+    pub fn names_only_other_proteins(&self) -> bool {
+        matches!(self.rows, (others @ 1.., all) if others == all)
+    }
+
     pub fn note_losses(&self, method: &str, ontology: &Ontology, notes: &mut Vec<String>) {
         if let (others @ 1.., all) = self.rows {
             notes.push(format!(

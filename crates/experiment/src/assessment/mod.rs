@@ -179,9 +179,14 @@ impl Assessment {
 fn no_overlap(path: &Path, calls: &Calls, truth: &Annotations) -> Error {
     let pair = |protein: &str, term: &str| format!("{} with {}", quoted(protein), quoted(term));
     let found = calls.first_row().map_or("no rows".into(), |(protein, term)| pair(protein, term));
+    let advice = if calls.names_only_other_proteins() {
+        ". Both must spell proteins alike: `mnet predict --proteins LIST --format cafa` keeps the names in LIST"
+    } else {
+        ""
+    };
     let problem = format!(
         "no prediction for a true protein and a term of its aspect reaches the lowest threshold. The file has \
-         {found}, the truth {}",
+         {found}, the truth {}{advice}",
         pair(truth.proteins.get(0), truth.terms.get(0))
     );
     mnet_graph::Error::in_file(path, problem).into()

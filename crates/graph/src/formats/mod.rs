@@ -164,14 +164,24 @@ fn choose(table: &mut Table, request: &Request) -> Result<(&'static Format, Fit)
     if serves(format) {
         return Ok((format, fit));
     }
-    Err(Error::WrongKind {
-        path: table.path().into(),
-        looks_like: format.description,
-        expected: request.kind.description(),
-    })
+    Err(format.misplaced(table, request.kind.description()))
 }
 
 impl Format {
+    /// The error for a `table` of this format where something else is `expected`.
+    fn misplaced(&self, table: &Table, expected: &'static str) -> Error {
+        let (path, looks_like) = (table.path().into(), self.description);
+        let flag = match self.serves.first() {
+            None => return Error::WrongKind { path, looks_like, expected },
+            Some(_) if self.name == term_names::OBO.name => "--ontology",
+            Some(Kind::Network) => "--network",
+            Some(Kind::Annotations) => "--annotations",
+            Some(Kind::Aliases) => "--aliases",
+            Some(Kind::TermNames) => "--term-names",
+        };
+        Error::WrongFlag { path, looks_like, expected, flag }
+    }
+
     /// Whether the picked columns are meant for this format's reader.
     fn takes_columns(&self, request: &Request) -> bool {
         match self.name {
@@ -189,13 +199,20 @@ pub fn read_ontology(mut lines: Lines) -> Result<Ontology, Error> {
         return Ontology::parse(&mut lines);
     }
     let mut table = Table::new(lines)?;
-    let looks_like = describe(&mut table).unwrap_or("a table");
-    Err(Error::WrongKind { path: table.path().into(), looks_like, expected: "an ontology in OBO format" })
+    let expected = term_names::OBO.description;
+    Err(match certain_format(&mut table) {
+        Some(format) => format.misplaced(&table, expected),
+        None => Error::WrongKind { path: table.path().into(), looks_like: "a table", expected },
+    })
 }
 
 /// What the table certainly is, if its content tells.
 pub fn describe(table: &mut Table) -> Option<&'static str> {
-    FORMATS.iter().find(|format| (format.recognise)(table) == Fit::Certain).map(|format| format.description)
+    certain_format(table).map(|format| format.description)
+}
+
+fn certain_format(table: &mut Table) -> Option<&'static Format> {
+    FORMATS.iter().find(|format| (format.recognise)(table) == Fit::Certain)
 }
 
 /// The picked columns, which must number from `least` to `most`, as `meaning` tells the user.

@@ -188,7 +188,7 @@ fn check_overlap(files: &Files, joined: &Joined, summary: &mut Summary) -> Resul
     let nodes: Vec<Vec<u32>> = joined.in_networks.iter().map(|proteins| distinct(proteins)).collect();
     nodes.iter().flatten().for_each(|&protein| holders[protein as usize] += 1);
     let annotated = distinct(&joined.in_annotations);
-    let fix = "give a table that lists both kinds of name with --aliases";
+    let fix = "if they are of one species, give a table that lists both kinds of name with --aliases";
     let other_ids = |own: &[u32]| {
         a_few(
             (0..)
