@@ -131,12 +131,6 @@ pub fn instruction_set() -> &'static str {
     Arch::new().dispatch(Name)
 }
 
-/// Runs an `#[inline(always)]` closure with vector instructions.
-#[inline(always)]
-pub(crate) fn vectorised<T>(work: impl FnOnce() -> T) -> T {
-    Arch::new().dispatch(work)
-}
-
 /// Calls `visit` with each row number and row of `matrix` times `panel`.
 ///
 /// # Panics

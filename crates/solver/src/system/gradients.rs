@@ -1,7 +1,9 @@
 //! Conjugate gradients with the diagonal as preconditioner.
 
+use mnet_learn::vectorised;
+
 use super::{Form, System};
-use crate::kernel::{Row, WIDTH, multiply_tiled, vectorised};
+use crate::kernel::{Row, WIDTH, multiply_tiled};
 
 const MAX_STEPS: usize = 3000;
 /// In single precision the recurrence drifts from the true residual, so it is checked and started anew.
@@ -84,31 +86,25 @@ impl System {
 
 /// Takes `step` times q from r, and gives r'r and r'z, z being the preconditioned r.
 fn descend(r: &mut [Row], q: &[Row], step: Row, inverse: &[f32]) -> (Row, Row) {
-    vectorised(
-        #[inline(always)]
-        || {
-            let (mut rr, mut rz) = (Row::ZERO, Row::ZERO);
-            for ((r, &q), &inverse) in r.iter_mut().zip(q).zip(inverse) {
-                *r = *r - q * step;
-                rr += *r * *r;
-                rz += *r * *r * inverse;
-            }
-            (rr, rz)
-        },
-    )
+    vectorised!({
+        let (mut rr, mut rz) = (Row::ZERO, Row::ZERO);
+        for ((r, &q), &inverse) in r.iter_mut().zip(q).zip(inverse) {
+            *r = *r - q * step;
+            rr += *r * *r;
+            rz += *r * *r * inverse;
+        }
+        (rr, rz)
+    })
 }
 
 /// Moves x along p, and in the same pass turns p into the next direction, z + `turn` p.
 fn advance(x: &mut [Row], p: &mut [Row], step: Row, next: Option<(&[Row], &[f32], Row)>) {
-    vectorised(
-        #[inline(always)]
-        || {
-            for (i, (x, p)) in x.iter_mut().zip(p).enumerate() {
-                *x += *p * step;
-                if let Some((r, inverse, turn)) = next {
-                    *p = r[i] * inverse[i] + *p * turn;
-                }
+    vectorised!({
+        for (i, (x, p)) in x.iter_mut().zip(p).enumerate() {
+            *x += *p * step;
+            if let Some((r, inverse, turn)) = next {
+                *p = r[i] * inverse[i] + *p * turn;
             }
-        },
-    );
+        }
+    });
 }

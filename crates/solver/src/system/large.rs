@@ -2,13 +2,15 @@
 //!
 //! Reading the neighbours' rows is then the whole cost, so those are held as [`HalfRow`]s.
 
+use mnet_learn::vectorised;
+
 use super::half_sweep::half_sweep;
 use super::relaxation::{OVERSHOOT, pair_step, sweep_until};
 use super::smooth_mode::SmoothMode;
 use super::{Solution, System};
 use crate::half_row::{HalfRow, rounded};
 use crate::huge_pages;
-use crate::kernel::{Row, WIDTH, vectorised};
+use crate::kernel::{Row, WIDTH};
 
 /// Memory that is kept from solve to solve.
 #[derive(Debug, Default)]
@@ -33,19 +35,16 @@ impl System {
         let mode = self.smooth_mode.get_or_init(|| SmoothMode::new(&self.composite, &self.diagonal));
         let (mut excess, mut is_first) = (mode.excess_at_zero(b), true);
         // Few proteins have a right-hand side, so their first steps reach their neighbours for next to nothing.
-        vectorised(
-            #[inline(always)]
-            || {
-                for (i, &b) in b.iter().enumerate().filter(|(_, b)| !b.is_zero()) {
-                    let step = pair_step([Row::ZERO; 2], [Row::ZERO; 2], b, self.diagonal[i]);
-                    pairs[i] = step;
-                    mode.add_step(&mut excess, i, step, self.diagonal[i]);
-                    for (j, weight) in self.composite.row_entries(i) {
-                        seen[j] = [seen[j][0] + step[0] * weight, seen[j][1] + step[1] * weight];
-                    }
+        vectorised!({
+            for (i, &b) in b.iter().enumerate().filter(|(_, b)| !b.is_zero()) {
+                let step = pair_step([Row::ZERO; 2], [Row::ZERO; 2], b, self.diagonal[i]);
+                pairs[i] = step;
+                mode.add_step(&mut excess, i, step, self.diagonal[i]);
+                for (j, weight) in self.composite.row_entries(i) {
+                    seen[j] = [seen[j][0] + step[0] * weight, seen[j][1] + step[1] * weight];
                 }
-            },
-        );
+            }
+        });
         // The smooth mode is what overshooting would be for.
         sweep_until(goal, 1.0, |stride| {
             let shift = mode.take_shift(&mut excess, stride);
@@ -79,14 +78,11 @@ impl System {
         let Solution { pairs, large: Scratch { shown, seen }, .. } = solution;
         huge_pages::resize(seen, b.len(), [Row::ZERO; 2]);
         huge_pages::resize(shown, b.len(), [HalfRow::ZERO; 2]);
-        vectorised(
-            #[inline(always)]
-            || {
-                for ((shown, seen), &[x, u]) in shown.iter_mut().zip(&mut *seen).zip(&*pairs) {
-                    (*shown, *seen) = ([HalfRow::of(x), HalfRow::of(u)], [Row::ZERO; 2]);
-                }
-            },
-        );
+        vectorised!({
+            for ((shown, seen), &[x, u]) in shown.iter_mut().zip(&mut *seen).zip(&*pairs) {
+                (*shown, *seen) = ([HalfRow::of(x), HalfRow::of(u)], [Row::ZERO; 2]);
+            }
+        });
         sweep_until(goal, OVERSHOOT, |stride| {
             let mut steps = Row::ZERO;
             half_sweep(

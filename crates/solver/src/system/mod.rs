@@ -12,6 +12,8 @@ mod smooth_mode;
 
 use std::sync::OnceLock;
 
+use mnet_learn::vectorised;
+
 use self::smooth_mode::SmoothMode;
 use crate::Error;
 use crate::half_row::HalfRow;
@@ -85,14 +87,11 @@ impl System {
         }
         self.solve_by(b, solution, tolerance, |solution, goal| self.relax_roughly(b, solution, goal))?;
         crate::huge_pages::resize(&mut solution.rounded, b.len(), HalfRow::ZERO);
-        crate::kernel::vectorised(
-            #[inline(always)]
-            || {
-                for (rounded, &row) in solution.rounded.iter_mut().zip(&solution.x) {
-                    *rounded = HalfRow::of(row);
-                }
-            },
-        );
+        vectorised!({
+            for (rounded, &row) in solution.rounded.iter_mut().zip(&solution.x) {
+                *rounded = HalfRow::of(row);
+            }
+        });
         Ok(())
     }
 
@@ -123,16 +122,13 @@ impl System {
 }
 
 fn squared_norms(panel: &[Row]) -> Row {
-    crate::kernel::vectorised(
-        #[inline(always)]
-        || {
-            let mut sums = Row::ZERO;
-            for &row in panel {
-                sums += row * row;
-            }
-            sums
-        },
-    )
+    vectorised!({
+        let mut sums = Row::ZERO;
+        for &row in panel {
+            sums += row * row;
+        }
+        sums
+    })
 }
 
 #[cfg(test)]

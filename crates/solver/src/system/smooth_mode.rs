@@ -4,7 +4,9 @@
 //! For a vector v near it, x and u are shifted by the multiples of v that make both equations of
 //! [`relaxation`](super::relaxation) hold on average over v. Any v gives the same solution.
 
-use crate::kernel::{Row, vectorised};
+use mnet_learn::vectorised;
+
+use crate::kernel::Row;
 use crate::tiled::Tiled;
 
 const POWER_STEPS: usize = 10;
@@ -47,16 +49,13 @@ impl SmoothMode {
     }
 
     pub fn excess_at_zero(&self, b: &[Row]) -> Excess {
-        vectorised(
-            #[inline(always)]
-            || {
-                let mut along = Row::ZERO;
-                for (&row, &v) in b.iter().zip(&self.v) {
-                    along += row * v;
-                }
-                [Row::ZERO, along * -1.0]
-            },
-        )
+        vectorised!({
+            let mut along = Row::ZERO;
+            for (&row, &v) in b.iter().zip(&self.v) {
+                along += row * v;
+            }
+            [Row::ZERO, along * -1.0]
+        })
     }
 
     /// Accounts for a step of one protein's pair.

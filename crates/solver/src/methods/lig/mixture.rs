@@ -1,9 +1,9 @@
 //! A mixture of von Mises-Fisher distributions, fitted by expectation-maximisation.
 
-use mnet_learn::Generator;
+use mnet_learn::{Generator, vectorised};
 use rand::RngExt;
 
-use crate::kernel::{Row, vectorised};
+use crate::kernel::Row;
 
 const MAX_CONCENTRATION: f64 = 500.0;
 const FIRST_CONCENTRATION: f64 = 10.0;
@@ -65,25 +65,22 @@ fn assign(points: &[Row], clusters: &[Cluster], memberships: &mut [Row]) -> f64 
     let slopes: Vec<Row> =
         (0..count).map(|d| across(&|c| c.concentration * f64::from(c.direction.0[d]))).collect();
     let mut likelihood = 0.0;
-    vectorised(
-        #[inline(always)]
-        || {
-            for (point, membership) in points.iter().zip(memberships) {
-                let mut logs = bias;
-                for (&slope, &coordinate) in slopes.iter().zip(&point.0) {
-                    logs += slope * coordinate;
-                }
-                let top = logs.0[..count].iter().copied().fold(f32::NEG_INFINITY, f32::max);
-                let mut sum = 0.0;
-                for (odds, log) in membership.0.iter_mut().zip(&logs.0[..count]) {
-                    *odds = if log - top > NEGLIGIBLE { (log - top).exp() } else { 0.0 };
-                    sum += *odds;
-                }
-                *membership = *membership * sum.recip();
-                likelihood += f64::from(top + sum.ln());
+    vectorised!({
+        for (point, membership) in points.iter().zip(memberships) {
+            let mut logs = bias;
+            for (&slope, &coordinate) in slopes.iter().zip(&point.0) {
+                logs += slope * coordinate;
             }
-        },
-    );
+            let top = logs.0[..count].iter().copied().fold(f32::NEG_INFINITY, f32::max);
+            let mut sum = 0.0;
+            for (odds, log) in membership.0.iter_mut().zip(&logs.0[..count]) {
+                *odds = if log - top > NEGLIGIBLE { (log - top).exp() } else { 0.0 };
+                sum += *odds;
+            }
+            *membership = *membership * sum.recip();
+            likelihood += f64::from(top + sum.ln());
+        }
+    });
     likelihood / points.len() as f64
 }
 

@@ -16,11 +16,12 @@ mod mixture;
 use std::sync::Arc;
 
 use mnet_graph::Sparse;
+use mnet_learn::vectorised;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::Method;
-use crate::kernel::{Row, vectorised};
+use crate::kernel::Row;
 use crate::propagate::Propagation;
 use crate::sparse::{row_entries, row_sums};
 use crate::system::{Form, System};
@@ -118,20 +119,17 @@ fn edge_sums(matrix: &Sparse, memberships: &[f32], value: impl Fn(usize, usize) 
     let subgraphs = memberships.len() / matrix.rows();
     let g = |protein: usize| &memberships[protein * subgraphs..][..subgraphs];
     let (mut sums, mut row) = (vec![0.0; subgraphs], vec![0.0f32; subgraphs]);
-    vectorised(
-        #[inline(always)]
-        || {
-            for i in 0..matrix.rows() {
-                for (j, weight) in row_entries(matrix, i).take_while(|&(j, _)| j < i) {
-                    let weight = weight * value(i, j);
-                    row.iter_mut().zip(g(j)).for_each(|(sum, g)| *sum += weight * g);
-                }
-                for ((sum, row), g) in sums.iter_mut().zip(&mut row).zip(g(i)) {
-                    *sum += f64::from(std::mem::take(row) * g);
-                }
+    vectorised!({
+        for i in 0..matrix.rows() {
+            for (j, weight) in row_entries(matrix, i).take_while(|&(j, _)| j < i) {
+                let weight = weight * value(i, j);
+                row.iter_mut().zip(g(j)).for_each(|(sum, g)| *sum += weight * g);
             }
-        },
-    );
+            for ((sum, row), g) in sums.iter_mut().zip(&mut row).zip(g(i)) {
+                *sum += f64::from(std::mem::take(row) * g);
+            }
+        }
+    });
     sums
 }
 

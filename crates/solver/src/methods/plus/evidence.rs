@@ -4,9 +4,10 @@
 //! total. A protein's own weight is set to zero, which describes a training protein as a new one would be.
 
 use mnet_graph::Sparse;
+use mnet_learn::vectorised;
 
 use super::features::Evidence;
-use crate::kernel::{Row, WIDTH, multiply, vectorised};
+use crate::kernel::{Row, WIDTH, multiply};
 use crate::sparse::{row_entries, row_indices, row_sums};
 use crate::system::{Form, Solution, System};
 use crate::{Error, Problem};
@@ -211,19 +212,16 @@ impl<'a> Sources<'a> {
 
     /// Weighs proteins by how like the panel's `own` their degrees are, which speaks where no neighbour does.
     fn weigh_by_degrees(&self, own: &[Row], weights: &mut [Row]) {
-        vectorised(
-            #[inline(always)]
-            || {
-                for (protein, weight) in weights.iter_mut().enumerate() {
-                    let mut distance = Row([1.0; WIDTH]);
-                    for (&own, degrees) in own.iter().zip(&self.degrees) {
-                        let gap = own.map(|own| own - degrees[protein]);
-                        distance += gap * gap * 0.25;
-                    }
-                    *weight = distance.map(|distance| distance.powi(4).recip());
+        vectorised!({
+            for (protein, weight) in weights.iter_mut().enumerate() {
+                let mut distance = Row([1.0; WIDTH]);
+                for (&own, degrees) in own.iter().zip(&self.degrees) {
+                    let gap = own.map(|own| own - degrees[protein]);
+                    distance += gap * gap * 0.25;
                 }
-            },
-        );
+                *weight = distance.map(|distance| distance.powi(4).recip());
+            }
+        });
     }
 }
 

@@ -1,8 +1,10 @@
 //! The numbers that describe a (protein, term) pair to the classifier.
 
+use mnet_learn::vectorised;
+
 use super::evidence::Poll;
 use super::term_profiles::TermProfiles;
-use crate::kernel::{Row, WIDTH, vectorised};
+use crate::kernel::{Row, WIDTH};
 
 /// The polls about a panel of proteins, ready to be read term by term.
 pub(super) struct Evidence {
@@ -47,39 +49,36 @@ impl Evidence {
         let mut features = Vec::with_capacity(2 * self.about_proteins.len() + 2 * self.neighbours.len());
         features.extend(&self.about_proteins);
         let constant = |value: f32| Row([value; WIDTH]);
-        vectorised(
-            #[inline(always)]
-            || {
-                let frequency = profiles.frequency(term);
-                let overall = profiles.coherences(term)[self.neighbours.len()];
-                features.extend([constant(frequency.ln()), constant(overall.sqrt())]);
-                for poll in &self.wide {
-                    let share = poll.votes[term] * poll.per_turnout;
-                    features.extend([
-                        share,
-                        log_scale(share, 0.02 * frequency),
-                        poll.votes[term] * poll.per_best,
-                    ]);
-                }
-                let [mut trusted, mut best, mut agreeing, mut expected] = [Row::ZERO; 4];
-                for (poll, &coherence) in self.neighbours.iter().zip(profiles.coherences(term)) {
-                    let share = poll.votes[term] * poll.per_turnout;
-                    features.extend([share.map(f32::sqrt), constant(coherence.sqrt())]);
-                    trusted += share * coherence;
-                    best = best.max(share * coherence);
-                    agreeing += share.map(|share| f32::from(share > 0.0));
-                    expected += poll.per_best.map(|per_best| f32::from(per_best < 1e8)) * coherence;
-                }
-                let relative = trusted * expected.map(|expected| (expected + 0.01).recip());
+        vectorised!({
+            let frequency = profiles.frequency(term);
+            let overall = profiles.coherences(term)[self.neighbours.len()];
+            features.extend([constant(frequency.ln()), constant(overall.sqrt())]);
+            for poll in &self.wide {
+                let share = poll.votes[term] * poll.per_turnout;
                 features.extend([
-                    log_scale(trusted, 1e-3),
-                    best.map(f32::sqrt),
-                    agreeing,
-                    expected,
-                    relative.map(f32::sqrt),
+                    share,
+                    log_scale(share, 0.02 * frequency),
+                    poll.votes[term] * poll.per_best,
                 ]);
-            },
-        );
+            }
+            let [mut trusted, mut best, mut agreeing, mut expected] = [Row::ZERO; 4];
+            for (poll, &coherence) in self.neighbours.iter().zip(profiles.coherences(term)) {
+                let share = poll.votes[term] * poll.per_turnout;
+                features.extend([share.map(f32::sqrt), constant(coherence.sqrt())]);
+                trusted += share * coherence;
+                best = best.max(share * coherence);
+                agreeing += share.map(|share| f32::from(share > 0.0));
+                expected += poll.per_best.map(|per_best| f32::from(per_best < 1e8)) * coherence;
+            }
+            let relative = trusted * expected.map(|expected| (expected + 0.01).recip());
+            features.extend([
+                log_scale(trusted, 1e-3),
+                best.map(f32::sqrt),
+                agreeing,
+                expected,
+                relative.map(f32::sqrt),
+            ]);
+        });
         features
     }
 }
