@@ -10,6 +10,7 @@ use std::ffi::OsString;
 use std::io;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
+use mnet_experiment::MOST_THREADS;
 
 use crate::commands::Command;
 use crate::console::Console;
@@ -24,7 +25,7 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
     /// Threads to use; results do not depend on it [default: all cores]
-    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_THREADS))]
     #[arg(help_heading = "General")]
     threads: Option<u16>,
     /// Print no progress or notes, only errors

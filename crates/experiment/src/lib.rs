@@ -47,7 +47,7 @@ pub use error::Error;
 pub use explain::Explanation;
 pub use jobs::{Fault, JobPlan, Merged};
 pub use metrics::{CurvePoint, Measures, Metric, Tenth};
-pub use mnet_interrupt::{Progress, Silent};
+pub use mnet_interrupt::{MOST_THREADS, Progress, Silent};
 pub use model::{AspectModel, Model};
 pub use notes::{examples, unmatched_notes, untested_notes};
 pub use output::{Cell, FoldTable, ResultsFolder, ScoresTable, Submission, peak_memory, write_predictions};

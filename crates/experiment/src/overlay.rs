@@ -1,8 +1,9 @@
-//! Settings that a program gives by name, over those of a config.
+//! Settings that a flag or a program gives over those of a config, which may have settled the same thing under
+//! another key.
 
 use serde_json::Value;
 
-use crate::{Config, Error};
+use crate::{Config, Error, FoldsConfig, ModelConfig};
 
 impl Config {
     /// Gives the `key` of the table `section` a value in JSON, as its flag would: a table's entries are added to
@@ -16,14 +17,33 @@ impl Config {
             (slot, value) => *slot = value,
         }
         *self = serde_json::from_value(tables).map_err(refuse)?;
-        // The config may have settled the same thing under another key.
         match (section, key) {
-            ("inputs", "exclude-evidence") => self.inputs.evidence.clear(),
-            ("model", "lambda") => _ = self.model.set.remove(key),
-            ("folds", "count") => self.folds.file = None,
+            ("inputs", "exclude-evidence") => self.override_exclusions(self.inputs.exclude_evidence.clone()),
+            ("model", "lambda") => self.model.override_lambda(self.model.lambda),
+            ("folds", "count") => self.folds.override_count(self.folds.count),
             _ => {}
         }
         Ok(())
+    }
+
+    /// Leaves out these evidence codes, even if the config lists the only ones to use.
+    pub fn override_exclusions(&mut self, codes: Vec<String>) {
+        (self.inputs.evidence, self.inputs.exclude_evidence) = (Vec::new(), codes);
+    }
+}
+
+impl ModelConfig {
+    /// Sets lambda, even if the config has it under `set`.
+    pub fn override_lambda(&mut self, lambda: f64) {
+        self.lambda = lambda;
+        self.set.remove("lambda");
+    }
+}
+
+impl FoldsConfig {
+    /// Draws so many folds, even if the config names a file of them.
+    pub fn override_count(&mut self, count: usize) {
+        (self.count, self.file) = (count, None);
     }
 }
 

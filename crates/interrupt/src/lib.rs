@@ -15,6 +15,9 @@ use rayon::{ThreadPoolBuildError, ThreadPoolBuilder};
 
 pub use progress::{Progress, Silent};
 
+/// The most threads that a user may ask for.
+pub const MOST_THREADS: i64 = 4096;
+
 const POLL_EVERY: Duration = Duration::from_millis(20);
 
 thread_local! {

@@ -23,10 +23,10 @@ pub struct FoldsArgs {
 
 impl FoldsArgs {
     pub fn apply(self, config: &mut FoldsConfig) -> Result<(), Error> {
-        if self.folds.is_some() || self.folds_file.is_some() {
-            config.file = self.folds_file;
+        if let Some(count) = self.folds {
+            config.override_count(count);
         }
-        replace(&mut config.count, self.folds);
+        replace(&mut config.file, self.folds_file.map(Some));
         replace(&mut config.repeats, self.repeats);
         replace(&mut config.top_k, self.top_k.map(Some));
         config.check()

@@ -85,6 +85,9 @@ impl InputArgs {
     fn merge(mut self) -> Result<Config, Error> {
         let mut config = config_file::read(self.config, [&mut self.networks, &mut self.aliases])?;
         self.networks.iter().chain(&self.aliases).try_for_each(|path| refuse_joined_paths(path))?;
+        if !self.exclude_evidence.is_empty() {
+            config.override_exclusions(self.exclude_evidence);
+        }
         let inputs = &mut config.inputs;
         replace_list(&mut inputs.networks, self.networks);
         replace(&mut inputs.annotations, self.annotations.map(Some));
@@ -95,10 +98,6 @@ impl InputArgs {
         replace(&mut inputs.min_members, self.min_members);
         replace(&mut inputs.max_members, self.max_members);
         replace(&mut inputs.taxon, self.taxon.map(Some));
-        // Either flag wins over the config's choice of evidence, whichever key that used.
-        if !self.exclude_evidence.is_empty() {
-            (inputs.evidence, inputs.exclude_evidence) = (Vec::new(), self.exclude_evidence);
-        }
         replace_list(&mut inputs.evidence, self.evidence);
         replace(&mut inputs.string_threshold, self.string_threshold);
         replace_list(&mut inputs.string_channels, self.string_channels);

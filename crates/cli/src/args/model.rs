@@ -31,8 +31,7 @@ impl ModelArgs {
     pub fn apply(self, config: &mut ModelConfig) {
         replace_list(&mut config.methods, self.methods);
         if let Some(lambda) = self.lambda {
-            config.lambda = lambda;
-            config.set.remove("lambda");
+            config.override_lambda(lambda);
         }
         replace(&mut config.labels, self.labels);
         config.set.extend(self.set);
