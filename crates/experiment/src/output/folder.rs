@@ -28,6 +28,11 @@ pub struct ResultsFolder {
 impl ResultsFolder {
     /// Starts the run's clock, and fails now if the folder cannot be written.
     pub fn new(path: &Path) -> Result<Self, Error> {
+        if path.is_file() {
+            let cause =
+                io::Error::new(io::ErrorKind::NotADirectory, "it is a file, and results need a folder");
+            return Err(mnet_store::Error::Write { path: path.into(), cause }.into());
+        }
         let folder =
             Self { path: path.into(), started: Instant::now(), drafts: Vec::new(), facts: Map::new() };
         folder.draft(RECORD)?;
