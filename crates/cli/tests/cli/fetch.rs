@@ -5,6 +5,22 @@ use std::net::TcpListener;
 
 use crate::support::Sandbox;
 
+/// Starts a server that answers each request, by its number and head, with a status and a body. Gives its address.
+pub fn serve(answer: impl Fn(usize, &str) -> (u16, Vec<u8>) + Send + 'static) -> String {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = format!("http://{}", listener.local_addr().unwrap());
+    std::thread::spawn(move || {
+        for (number, mut stream) in listener.incoming().flatten().enumerate() {
+            let lines = BufReader::new(&stream).lines().map_while(Result::ok);
+            let (status, body) =
+                answer(number, &lines.take_while(|line| !line.is_empty()).collect::<String>());
+            let head = format!("HTTP/1.1 {status} X\r\nContent-Length: {}\r\n\r\n", body.len());
+            stream.write_all(&[head.into_bytes(), body].concat()).ok();
+        }
+    });
+    address
+}
+
 fn content(request: &str) -> &'static str {
     match request {
         _ if request.contains("links") => "protein1 protein2 fusion combined_score\n7227.A 7227.B 500 900\n",
@@ -16,19 +32,8 @@ fn content(request: &str) -> &'static str {
 
 #[test]
 fn fetch_retries_then_prints_a_config_that_loads() {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let fetch = format!("fetch fly --out fly --mirror http://{}", listener.local_addr().unwrap());
-    std::thread::spawn(move || {
-        for (number, mut stream) in listener.incoming().flatten().enumerate() {
-            let head: String = BufReader::new(&stream)
-                .lines()
-                .map_while(Result::ok)
-                .take_while(|line| !line.is_empty())
-                .collect();
-            let (status, body) = (if number < 2 { 503 } else { 200 }, content(&head));
-            write!(stream, "HTTP/1.1 {status} X\r\nContent-Length: {}\r\n\r\n{body}", body.len()).ok();
-        }
-    });
+    let server = serve(|number, request| (if number < 2 { 503 } else { 200 }, content(request).into()));
+    let fetch = format!("fetch fly --out fly --mirror {server}");
     let sandbox = Sandbox::new();
     sandbox.fails(&format!("{fetch} --attempts 1"), 1, &["DROME-mod.gaf.gz", "503"]);
     let outcome = sandbox.ok(&fetch);
