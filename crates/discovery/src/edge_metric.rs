@@ -81,9 +81,11 @@ impl Graph {
     {
         let Some(given) = &self.corpus().given else {
             return Ok(self.map_entries(|from, to, tally| {
-                std::array::from_fn(|lane| {
-                    metrics.get(lane).map_or(0.0, |&metric| self.counted(metric, from, to, tally))
-                })
+                let mut values = [0.0; LANES];
+                for (value, &metric) in values.iter_mut().zip(metrics) {
+                    *value = self.counted(metric, from, to, tally);
+                }
+                values
             }));
         };
         if given.cutoff.unwrap_or(self.corpus().years().1) != self.cutoff() {
@@ -122,7 +124,7 @@ mod tests {
     #[test]
     fn a_table_worked_with_scipy() {
         // chi2_contingency([[3, 7], [2, 88]], correction=False), plain and with lambda_="log-likelihood".
-        let expected = [0.510974, 0.18, 14.619883, 1.443376, 8.303890, 0.25, 3.0, 2.0];
+        let expected = [0.510974, 0.18, 14.619883, 1.443376, 8.30389, 0.25, 3.0, 2.0];
         let found = values(3, [10, 5], 100);
         assert!(
             found.iter().zip(expected).all(|(found, expected)| (found - expected).abs() < 1e-4),

@@ -133,7 +133,8 @@ impl Graph {
         &self,
         value: impl Fn(u32, u32, Tally) -> T + Sync,
     ) -> Vec<T> {
-        let mut values = vec![T::default(); self.tallies.len()];
+        // In parallel, since the first touch of each page costs more than most values do.
+        let mut values: Vec<T> = rayon::iter::repeat_n(T::default(), self.tallies.len()).collect();
         let (mut rest, mut rows) = (&mut values[..], Vec::new());
         rows.extend(self.neighbours.iter().filter_map(|row| rest.split_off_mut(..row.len())));
         rows.into_par_iter().zip(0..self.size()).with_max_len(PIECE).for_each(|(values, from)| {

@@ -150,9 +150,14 @@ fn descend(
     let vectors = std::cell::Cell::from_mut(vectors).as_slice_of_cells();
     for (at, sample) in batch.iter().enumerate() {
         let vector = |concept: u32| &vectors[concept as usize * chunks..][..chunks];
-        batch.get(at + 2).into_iter().flatten().for_each(|&coming| prefetch(vector(coming)));
+        for &coming in batch.get(at + 2).map_or(&[][..], |coming| coming) {
+            prefetch(vector(coming));
+        }
         let source = vector(sample[0]);
-        let targets: [_; TARGETS] = std::array::from_fn(|target| vector(sample[1 + target]));
+        let mut targets = [source; TARGETS];
+        for (target, &concept) in targets.iter_mut().zip(&sample[1..]) {
+            *target = vector(concept);
+        }
 
         let mut sums = [[0.0; LANES]; TARGETS];
         for chunk in 0..chunks {
@@ -162,7 +167,8 @@ fn descend(
                 (0..LANES).for_each(|lane| sum[lane] += own[lane] * other[lane]);
             }
         }
-        let mut pulls = [0.0; TARGETS];
+        // Seeing the sums across lanes below, the compiler would split the vectors above.
+        let (sums, mut pulls) = (std::hint::black_box(sums), [0.0; TARGETS]);
         for (target, (pull, sum)) in pulls.iter_mut().zip(sums).enumerate() {
             let product = ((sum[0] + sum[4]) + (sum[2] + sum[6])) + ((sum[1] + sum[5]) + (sum[3] + sum[7]));
             let step = ((product + BOUND) * (SIGMOID_STEPS as f32 / BOUND / 2.0)) as u32;
@@ -187,9 +193,9 @@ fn descend(
 #[allow(unsafe_code, unused_variables)]
 fn prefetch(vector: &[std::cell::Cell<Chunk>]) {
     #[cfg(target_arch = "x86_64")]
-    for chunk in vector.iter().step_by(2) {
+    for line in vector.chunks(2) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         // SAFETY: every x86-64 processor has SSE, and a prefetch is only a hint.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(chunk.as_ptr().cast()) }
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(line.as_ptr().cast()) }
     }
 }

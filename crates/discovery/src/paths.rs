@@ -1,65 +1,104 @@
 //! Scores from the two links of each path, for every aggregator and accumulator in one pass.
 
+use std::ops::Range;
+
 use mnet_learn::{larger, smaller, vectorised};
 
 use crate::{Accumulator, Aggregator, Graph, Pool, Question};
 
-/// For each candidate, aggregator and accumulator, a score from each of `LANES` kinds of link values.
-pub(crate) struct PathScores<const LANES: usize>(Vec<Totals<LANES>>);
+/// The totals of so many bytes of concepts are gathered at a time, which keeps them in a near cache.
+const BLOCK_BYTES: usize = 96 << 10;
 
+/// A lane of the links' values, and how they make a score.
+pub(crate) type Rule = (usize, Aggregator, Accumulator);
+
+/// Of one candidate's paths, for each of `LANES` kinds of link values.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
-struct Totals<const LANES: usize>([[[f32; LANES]; 2]; 3]);
+struct Totals<const LANES: usize> {
+    /// Of the lesser and of the greater link. Their mean is the sum for the third aggregator.
+    sums: [[f32; LANES]; 2],
+    /// By aggregator.
+    highest: [[f32; LANES]; 3],
+}
 
 impl<const LANES: usize> Totals<LANES> {
-    const EMPTY: Self = Self([[[0.0; LANES], [f32::NEG_INFINITY; LANES]]; 3]);
+    const EMPTY: Self = Self { sums: [[0.0; LANES]; 2], highest: [[f32::NEG_INFINITY; LANES]; 3] };
 
     #[inline(always)]
     fn add_path(&mut self, first: [f32; LANES], second: [f32; LANES]) {
-        let mut paths = [[0.0; LANES]; 3];
+        let Self { sums: [lesser_sum, greater_sum], highest: [lesser, mean, greater] } = self;
         for lane in 0..LANES {
-            paths[Aggregator::Min as usize][lane] = smaller(first[lane], second[lane]);
-            paths[Aggregator::Avg as usize][lane] = 0.5 * (first[lane] + second[lane]);
-            paths[Aggregator::Max as usize][lane] = larger(first[lane], second[lane]);
-        }
-        for ([sum, most], path) in self.0.iter_mut().zip(paths) {
-            (0..LANES).for_each(|lane| sum[lane] += path[lane]);
-            (0..LANES).for_each(|lane| most[lane] = larger(most[lane], path[lane]));
+            let (low, high) = (smaller(first[lane], second[lane]), larger(first[lane], second[lane]));
+            lesser_sum[lane] += low;
+            greater_sum[lane] += high;
+            // With `larger` these become masked stores, which are many times slower on AMD.
+            lesser[lane] = lesser[lane].max(low);
+            mean[lane] = mean[lane].max(0.5 * (low + high));
+            greater[lane] = greater[lane].max(high);
         }
     }
 }
 
-impl<const LANES: usize> PathScores<LANES> {
-    /// The `values` are by entry.
-    pub fn new(graph: &Graph, values: &[[f32; LANES]], pool: &Pool) -> Self {
-        // The last takes the paths that lead to no candidate, which spares a branch.
-        let mut totals = vec![Totals::EMPTY; pool.candidates.len() + 1];
-        match pool.question {
-            Question::Open(a) => vectorised!(for (b, &first) in graph.row(a, values) {
-                for (c, &second) in graph.row(b, values) {
-                    totals[pool.places[c as usize] as usize].add_path(first, second);
+/// For each of the `rules`, the candidates' scores. The `values` are by entry.
+pub(crate) fn scores<const LANES: usize>(
+    graph: &Graph,
+    values: &[[f32; LANES]],
+    rules: &[Rule],
+    pool: &Pool,
+) -> Vec<Vec<f32>> {
+    let mut columns: Vec<Vec<f32>> =
+        rules.iter().map(|_| Vec::with_capacity(pool.candidates.len())).collect();
+    let Question::Open(a) = pool.question else {
+        let mut totals = vec![Totals::EMPTY; pool.entries.len()];
+        let paths = totals.iter_mut().zip(&pool.entries);
+        paths.for_each(|(totals, &[first, second])| totals.add_path(values[first], values[second]));
+        append(&mut columns, rules, &totals.iter().collect::<Vec<_>>());
+        return columns;
+    };
+    // Each first link's value, and the second links that are still to come.
+    let mut routes: Vec<([f32; LANES], Range<usize>)> =
+        graph.row(a, values).map(|(b, &first)| (first, graph.neighbours.range(b))).collect();
+    let (ends, mut waiting) = (graph.neighbours.items(), &pool.candidates[..]);
+    let block = BLOCK_BYTES / size_of::<Totals<LANES>>();
+    let mut totals = vec![Totals::EMPTY; block.min(graph.size() as usize)];
+    while let Some(&start) = waiting.first() {
+        vectorised!(for (first, rest) in &mut routes {
+            let (first, mut used) = (*first, 0);
+            for (&c, &second) in ends[rest.clone()].iter().zip(&values[rest.clone()]) {
+                match totals.get_mut(c.wrapping_sub(start) as usize) {
+                    Some(totals) => totals.add_path(first, second),
+                    None if c > start => break,
+                    None => {}
                 }
-            }),
-            Question::Closed(..) => {
-                let paths = totals.iter_mut().zip(&pool.entries);
-                paths.for_each(|(totals, &[first, second])| totals.add_path(values[first], values[second]));
+                used += 1;
             }
-        }
-        totals.pop();
-        Self(totals)
+            rest.start += used;
+        });
+        let count = waiting.partition_point(|&c| ((c - start) as usize) < totals.len());
+        let own: Vec<_> = waiting[..count].iter().map(|&c| &totals[(c - start) as usize]).collect();
+        append(&mut columns, rules, &own);
+        waiting = &waiting[count..];
+        totals.fill(Totals::EMPTY);
     }
+    columns
+}
 
-    /// The candidates' scores under each of the `rules`: a lane, an aggregator and an accumulator.
-    pub fn columns(&self, rules: &[(usize, Aggregator, Accumulator)]) -> Vec<Vec<f32>> {
-        let mut columns: Vec<Vec<f32>> = rules.iter().map(|_| Vec::with_capacity(self.0.len())).collect();
-        // A block stays in the nearest cache while every rule reads it.
-        for block in self.0.chunks(128) {
-            for (column, &(lane, aggregator, accumulator)) in columns.iter_mut().zip(rules) {
-                column.extend(
-                    block.iter().map(|totals| totals.0[aggregator as usize][accumulator as usize][lane]),
-                );
+fn append<const LANES: usize>(columns: &mut [Vec<f32>], rules: &[Rule], totals: &[&Totals<LANES>]) {
+    // So few stay in the nearest cache while every rule reads them.
+    for totals in totals.chunks(128).map(<[_]>::iter) {
+        for (column, &(lane, aggregator, accumulator)) in columns.iter_mut().zip(rules) {
+            let (totals, lane) = (totals.clone(), lane % LANES);
+            match (aggregator, accumulator) {
+                (_, Accumulator::Max) => {
+                    column.extend(totals.map(|it| it.highest[aggregator as usize][lane]))
+                }
+                (Aggregator::Min, _) => column.extend(totals.map(|it| it.sums[0][lane])),
+                (Aggregator::Avg, _) => {
+                    column.extend(totals.map(|it| 0.5 * (it.sums[0][lane] + it.sums[1][lane])))
+                }
+                (Aggregator::Max, _) => column.extend(totals.map(|it| it.sums[1][lane])),
             }
         }
-        columns
     }
 }

@@ -29,8 +29,6 @@ pub struct Pool {
     pub(crate) question: Question,
     /// Ascending.
     pub(crate) candidates: Vec<u32>,
-    /// In open discovery, each concept's place among the candidates, or else their number.
-    pub(crate) places: Vec<u32>,
     /// In closed discovery, each candidate's entry in the rows of A and of C.
     pub(crate) entries: Vec<[usize; 2]>,
 }
@@ -75,19 +73,17 @@ impl Graph {
     pub(crate) fn pool(&self, question: Question) -> Pool {
         match question {
             Question::Open(a) => {
-                let mut places = vec![0; self.size() as usize];
-                let near = self.neighbours.get(a);
-                near.iter()
-                    .for_each(|&b| self.neighbours.get(b).iter().for_each(|&c| places[c as usize] = 1));
-                near.iter().chain([&a]).for_each(|&b| places[b as usize] = 0);
-                let candidates: Vec<u32> = (0..self.size()).filter(|&c| places[c as usize] == 1).collect();
-                places.fill(candidates.len() as u32);
-                (0..).zip(&candidates).for_each(|(place, &c)| places[c as usize] = place);
-                Pool { question, candidates, places, entries: Vec::new() }
+                let (mut is_candidate, near) = (vec![false; self.size() as usize], self.neighbours.get(a));
+                for &b in near {
+                    self.neighbours.get(b).iter().for_each(|&c| is_candidate[c as usize] = true);
+                }
+                near.iter().chain([&a]).for_each(|&b| is_candidate[b as usize] = false);
+                let candidates = (0..self.size()).filter(|&c| is_candidate[c as usize]).collect();
+                Pool { question, candidates, entries: Vec::new() }
             }
             Question::Closed(a, c) => {
                 let (candidates, entries) = self.bridges(a, c).unzip();
-                Pool { question, candidates, places: Vec::new(), entries }
+                Pool { question, candidates, entries }
             }
         }
     }
@@ -104,5 +100,16 @@ impl Graph {
 impl fmt::Display for Task {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(if *self == Self::Open { "open" } else { "closed" })
+    }
+}
+
+impl std::str::FromStr for Task {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let task = [Self::Open, Self::Closed].into_iter().find(|task| task.to_string() == name);
+        task.ok_or_else(|| {
+            Error::Setting(format!("the task is open or closed, not {}", mnet_graph::quoted(name)))
+        })
     }
 }

@@ -55,11 +55,13 @@ pub struct Trainer<'a> {
 
 impl Default for Training {
     fn default() -> Self {
-        Self { dimensions: 50, samples: None, examples: 200_000, epochs: None, seed: 0 }
+        Self::PAPER
     }
 }
 
 impl Training {
+    pub const PAPER: Self = Self { dimensions: 50, samples: None, examples: 200_000, epochs: None, seed: 0 };
+
     /// Refuses what no data could make right, so that nobody waits for a load first.
     pub fn check(&self) -> Result<(), Error> {
         Err(Error::Setting(if !(1..=limits::DIMENSIONS).contains(&self.dimensions) {
@@ -139,6 +141,11 @@ impl Ranker {
     /// The last year that it may have learned from.
     pub fn cutoff(&self) -> Year {
         self.cutoff
+    }
+
+    /// Whether it should have learned, but had too little history.
+    pub fn fell_back(&self) -> bool {
+        matches!(&self.learned, Learned::Forecaster(forecaster) if forecaster.history.is_none())
     }
 
     /// What it learned from, in a sentence, if it learns.

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use crate::forecast::{Forecaster, Profile};
 use crate::neural::Applied;
-use crate::paths::PathScores;
+use crate::paths::{self, Rule};
 use crate::ranker::Learned;
-use crate::{Accumulator, Aggregator, EdgeMetric, Error, Graph, Method, Pool, Ranker, Source, Task};
+use crate::{Accumulator, EdgeMetric, Error, Graph, Method, Pool, Ranker, Source, Task};
 
 /// From this many metrics on, one pass with all in a vector beats a pass for each.
 const METRICS_FOR_ONE_PASS: usize = 3;
@@ -18,13 +18,11 @@ pub struct Scorer {
     kind: Kind,
 }
 
-type Rules = Vec<(usize, Aggregator, Accumulator)>;
-
 enum Kind {
     Popularity,
     Forecast(Forecaster, Box<Profile>),
-    Links(Vec<[f32; 1]>, Rules),
-    Metrics(Vec<[f32; EdgeMetric::ALL.len()]>, Rules),
+    Links(Vec<[f32; 1]>, Vec<Rule>),
+    Metrics(Vec<[f32; EdgeMetric::ALL.len()]>, Vec<Rule>),
     Neural(Box<Applied>),
 }
 
@@ -95,8 +93,8 @@ impl Scorer {
                 vec![pool.candidates.iter().map(|&it| self.graph.units[it as usize] as f32).collect()]
             }
             Kind::Forecast(forecaster, profile) => vec![forecaster.scores(profile, pool)],
-            Kind::Links(values, rules) => PathScores::new(&self.graph, values, pool).columns(rules),
-            Kind::Metrics(values, rules) => PathScores::new(&self.graph, values, pool).columns(rules),
+            Kind::Links(values, rules) => paths::scores(&self.graph, values, rules, pool),
+            Kind::Metrics(values, rules) => paths::scores(&self.graph, values, rules, pool),
             Kind::Neural(applied) => vec![applied.scores(pool)],
         }
     }

@@ -42,6 +42,7 @@ pub use assessment::{
 pub use config::{Config, FoldsConfig, ModelConfig};
 pub use discover::{
     Answer, Answers, Benchmark, BenchmarkPlan, CaseRank, CaseRanks, Inquiry, Literature, RANK_METRICS,
+    RankedCase,
 };
 pub use error::Error;
 pub use explain::Explanation;

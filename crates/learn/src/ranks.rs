@@ -1,7 +1,7 @@
 //! Where the positives stand in a ranking with ties, and the metrics that follow from that.
 
-/// With more positives than this, sorting the scores beats two vectorised counts for each.
-const MOST_TO_COUNT: usize = 96;
+/// With more positives than this, parting the scores beats two vectorised counts for each.
+const MOST_TO_COUNT: usize = 12;
 
 /// The places of the positive items among all scored items.
 #[derive(Clone, Debug)]
@@ -11,7 +11,7 @@ pub struct Ranking {
     places: Vec<Place>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 struct Place {
     higher: usize,
     /// Counts the item itself.
@@ -21,21 +21,10 @@ struct Place {
 impl Ranking {
     /// Ranks the items at the distinct indices `positives`. No score may be NaN.
     pub fn new(scores: &[f32], positives: &[u32]) -> Self {
-        let sorted = (positives.len() > MOST_TO_COUNT).then(|| {
-            let mut sorted = scores.to_vec();
-            sorted.sort_unstable_by(|a, b| b.total_cmp(a));
-            sorted
-        });
-        let at_least = |threshold: f32| match &sorted {
-            Some(sorted) => sorted.partition_point(|&score| score >= threshold),
-            None => count_at_least(scores, threshold),
-        };
-        let mut places: Vec<Place> = positives
-            .iter()
-            .map(|&item| scores[item as usize])
-            .map(|score| Place { higher: at_least(score.next_up()), at_least: at_least(score) })
-            .collect();
-        places.sort_unstable();
+        let mut own: Vec<f32> = positives.iter().map(|&item| scores[item as usize]).collect();
+        own.sort_unstable_by(|a, b| b.total_cmp(a));
+        let mut places = Vec::with_capacity(own.len());
+        find_places(scores, &own, 0, &mut places);
         Self { items: scores.len(), places }
     }
 
@@ -60,6 +49,45 @@ impl Ranking {
             sum += (tied.len() * found) as f64 / tied[0].at_least as f64;
         }
         (found > 0).then(|| sum / found as f64)
+    }
+}
+
+/// Appends the places of the falling scores `own`, which are among `scores` and below so many `higher` ones.
+fn find_places(scores: &[f32], own: &[f32], higher: usize, places: &mut Vec<Place>) {
+    if own.len() <= MOST_TO_COUNT || own[0] == own[own.len() - 1] {
+        return count_places(scores, own, higher, places);
+    }
+    // Positives gather at the top, so a low bar still leaves most of them with few scores.
+    let bar = own[3 * own.len() / 4].max(own[own.len() - 1].next_up());
+    let (upper_own, lower_own) = own.split_at(own.partition_point(|&score| score >= bar));
+    let upper = filtered(scores, |score| score >= bar);
+    find_places(&upper, upper_own, higher, places);
+    if lower_own.len() <= MOST_TO_COUNT {
+        count_places(scores, lower_own, higher, places);
+    } else {
+        find_places(&filtered(scores, |score| score < bar), lower_own, higher + upper.len(), places);
+    }
+}
+
+/// Without a branch, which would be a guess.
+fn filtered(scores: &[f32], keep: impl Fn(f32) -> bool) -> Vec<f32> {
+    let (mut kept, mut buffer) = (Vec::new(), [0.0; 256]);
+    for block in scores.chunks(255) {
+        let mut count = 0u8;
+        for &score in block {
+            buffer[usize::from(count)] = score;
+            count = count.wrapping_add(u8::from(keep(score)));
+        }
+        kept.extend_from_slice(&buffer[..usize::from(count)]);
+    }
+    kept
+}
+
+fn count_places(scores: &[f32], own: &[f32], higher: usize, places: &mut Vec<Place>) {
+    for tied in own.chunk_by(f32::eq) {
+        let at_least = |threshold| higher + count_at_least(scores, threshold);
+        let place = Place { higher: at_least(tied[0].next_up()), at_least: at_least(tied[0]) };
+        places.extend(tied.iter().map(|_| place));
     }
 }
 

@@ -1,5 +1,6 @@
-"""Protein function prediction from functional association networks. Start with `MNet`."""
+"""Protein function prediction from functional association networks. Start with `MNet` or `Discovery`."""
 
+from mnet._discovery import Discovery
 from mnet._estimator import MnetWarning, NotFittedError
 from mnet._inputs import Matrix
 from mnet._model import MNet
@@ -7,4 +8,4 @@ from mnet._native import VERSION
 from mnet._results import Evaluation, Explanation, Query
 
 __version__ = VERSION
-__all__ = ["Evaluation", "Explanation", "MNet", "Matrix", "MnetWarning", "NotFittedError", "Query"]
+__all__ = ["Discovery", "Evaluation", "Explanation", "MNet", "Matrix", "MnetWarning", "NotFittedError", "Query"]

@@ -6,12 +6,30 @@ import pandas as pd
 from numpy.typing import NDArray
 from typing_extensions import Self
 
-from mnet._inputs import Path
+from mnet._discovery import Records
+from mnet._inputs import Input, Path
 from mnet._job import Job
 
-__all__ = ["VERSION", "Model", "evaluate", "run_command", "sweep", "train"]
+__all__ = [
+    "DIMENSIONS",
+    "EXAMPLES",
+    "RUNS",
+    "VERSION",
+    "Discoverer",
+    "Model",
+    "benchmark",
+    "embed",
+    "evaluate",
+    "rank_cases",
+    "run_command",
+    "sweep",
+    "train",
+]
 
 VERSION: str
+DIMENSIONS: int
+EXAMPLES: int
+RUNS: int
 
 # Names, or the path of a file that lists them.
 _List: TypeAlias = list[str] | str
@@ -55,6 +73,28 @@ class Model:
     def query(self, genes: _List, negatives: _List, seed: int, threads: int | None) -> dict[str, Any]: ...
     def explain(self, protein: str, term: str, threads: int | None) -> dict[str, Any]: ...
 
+@final
+class Discoverer:
+    def __new__(cls, records: Records, method: str, saved: Path | None, threads: int | None) -> Self: ...
+    def save(self, path: Path) -> None: ...
+    def describe(self) -> tuple[str, int, str]: ...
+    def cautions(self) -> list[str]: ...
+    def answer(
+        self, a: str, c: str | None, top: int | None, threads: int | None
+    ) -> tuple[pd.DataFrame, str | None]: ...
+
+def embed(records: Records, threads: int | None) -> tuple[list[str], NDArray[np.float32]]: ...
+def benchmark(
+    records: Records,
+    methods: Sequence[str],
+    runs: int,
+    queries: Input | None,
+    max_queries: int | None,
+    threads: int | None,
+) -> tuple[pd.DataFrame, list[str]]: ...
+def rank_cases(
+    records: Records, methods: Sequence[str], runs: int, cases: Input, threads: int | None
+) -> tuple[pd.DataFrame, list[str]]: ...
 def train(job: Job, threads: int | None) -> tuple[Model, _Account]: ...
 def evaluate(job: Job, threads: int | None) -> tuple[list[pd.DataFrame], _Account]: ...
 def sweep(

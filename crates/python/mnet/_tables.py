@@ -20,6 +20,8 @@ EXPECTED: dict[Kind, str] = {
 }
 # A frame of numbers with no more columns than this may be a list of edges or pairs.
 WIDEST_LIST = 3
+# A cell of one of these kinds is a list, as files write one with bars.
+COLLECTIONS = (list, tuple, set, frozenset, np.ndarray)
 
 
 def columns_of(data: Data, kind: Kind) -> Columns:
@@ -62,6 +64,8 @@ def series(cells: Iterable[Any]) -> pd.Series[Any]:
 
 
 def column(cells: pd.Series[Any]) -> Coded | NDArray[np.float64]:
+    if cells.dtype == object and any(isinstance(cell, COLLECTIONS) for cell in cells.dropna().head(1)):
+        cells = cells.map(lambda cell: "|".join(map(text, cell)) if isinstance(cell, COLLECTIONS) else cell)
     return cells.to_numpy(np.float64, na_value=np.nan) if is_float_dtype(cells.dtype) else coded(cells)
 
 

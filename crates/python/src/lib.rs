@@ -4,6 +4,7 @@
 //! [`failure::Failure`], and returns a [`table::Table`] for each data frame.
 
 mod answers;
+mod discovery;
 mod failure;
 mod input;
 mod job;
@@ -33,7 +34,15 @@ fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
 mod _native {
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const DIMENSIONS: usize = mnet_discovery::Training::PAPER.dimensions;
+    #[pymodule_export]
+    const EXAMPLES: usize = mnet_discovery::Training::PAPER.examples;
+    #[pymodule_export]
+    const RUNS: usize = mnet_experiment::BenchmarkPlan::RUNS;
 
+    #[pymodule_export]
+    use crate::discovery::{Discoverer, benchmark, embed, rank_cases};
     #[pymodule_export]
     use crate::model::{Model, train};
     #[pymodule_export]

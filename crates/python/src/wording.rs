@@ -2,23 +2,27 @@
 
 use std::fmt::Display;
 
-const ARGUMENTS: [(&str, &str); 16] = [
+const ARGUMENTS: [(&str, &str); 20] = [
     ("--aliases", "`aliases`"),
     ("--annotations", "`annotations`"),
     ("--aspect", "`aspects`"),
+    ("--cases", "`rank_cases`"),
     ("--columns", "`columns`"),
+    ("--cutoff", "`cutoff`"),
     ("--evidence", "`evidence`"),
     ("--exclude-evidence", "`exclude_evidence`"),
     ("--input-format", "`formats`"),
     ("--max-members", "`max_members`"),
     ("--method", "`method`"),
     ("--min-members", "`min_members`"),
+    ("--names", "`names`"),
     ("--neighbours", "`neighbours`"),
     ("--network", "`networks`"),
     ("--ontology", "`ontology`"),
     ("--string-channels", "`string_channels`"),
     ("--string-threshold", "`string_threshold`"),
     ("--taxon", "`taxon`"),
+    ("--years", "`years`"),
 ];
 
 pub fn reworded(message: impl Display) -> String {

@@ -45,7 +45,7 @@ const STIFFNESS: f64 = 300.0;
 pub(crate) struct Forecaster {
     weights: Vec<f32>,
     /// How many questions it learned from, and the first and the last year of their answers.
-    history: Option<(usize, Year, Year)>,
+    pub history: Option<(usize, Year, Year)>,
 }
 
 impl Forecaster {

@@ -24,6 +24,9 @@ pub struct Benchmark {
     pub queries: usize,
     /// For each method, its [`RANK_METRICS`].
     pub values: Vec<[f64; 4]>,
+    /// What each method learned from.
+    pub accounts: Vec<String>,
+    /// What a user should know before trusting the results.
     pub notes: Vec<String>,
 }
 
@@ -73,7 +76,7 @@ impl BenchmarkPlan {
 
         let plan = self.possible_on(&graph, &mut notes);
         let mut values = vec![[0.0; 4]; plan.methods.len()];
-        notes.extend(plan.for_each_round(&graph, literature.progress, |round| {
+        let accounts = plan.for_each_round(&graph, literature.progress, &mut notes, |round| {
             literature.progress.begin("ranking", questions.len() as u64);
             let piece = |questions: &[Question]| {
                 let mut sums = vec![[0.0; 4]; round.shares.len()];
@@ -91,8 +94,8 @@ impl BenchmarkPlan {
             {
                 add(&mut values[place], *sums, share / questions.len() as f64);
             }
-        })?);
-        Ok(Benchmark { plan, graph, queries: questions.len(), values, notes })
+        })?;
+        Ok(Benchmark { plan, graph, queries: questions.len(), values, accounts, notes })
     }
 
     /// The questions about the concepts or pairs in `rows` that have a right answer.

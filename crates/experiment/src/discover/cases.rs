@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use mnet_discovery::{Case, Corpus, Graph, Pool, Question, Sources, Task, Year};
+use mnet_discovery::{Case, Corpus, Graph, Method, Pool, Question, Sources, Task, Year};
 use mnet_learn::Ranking;
 
 use super::{BenchmarkPlan, Literature};
@@ -11,12 +11,18 @@ use crate::Error;
 
 pub struct CaseRanks {
     pub plan: BenchmarkPlan,
-    /// Those that could be ranked, with their cut-offs and their numbers of candidates.
-    pub cases: Vec<(Case, Year, usize)>,
-    /// For each of them and each method.
-    pub ranks: Vec<Vec<CaseRank>>,
+    /// Those that could be ranked.
+    pub cases: Vec<RankedCase>,
     pub files: Vec<PathBuf>,
     pub notes: Vec<String>,
+}
+
+pub struct RankedCase {
+    pub name: String,
+    pub cutoff: Year,
+    pub candidates: usize,
+    /// For each method.
+    pub ranks: Vec<CaseRank>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -42,13 +48,8 @@ impl BenchmarkPlan {
         let listed = mnet_discovery::read_cases((literature.open)(path)?)?;
         let (listed, without_b): (Vec<_>, Vec<_>) =
             listed.into_iter().partition(|case| self.task == Task::Open || case.b.is_some());
-        let mut found = CaseRanks {
-            plan: self.clone(),
-            cases: Vec::new(),
-            ranks: Vec::new(),
-            files: Vec::new(),
-            notes: Vec::new(),
-        };
+        let mut found =
+            CaseRanks { plan: self.clone(), cases: Vec::new(), files: Vec::new(), notes: Vec::new() };
         found.notes.extend(without_b.iter().map(|case| format!("{} is left out: it has no B", case.name)));
 
         // Cases on the same graph share its training.
@@ -108,10 +109,16 @@ fn sources_of(case: &Case, sources: &Sources) -> Sources {
 impl CaseRanks {
     /// The mean and the median of a method's ranks, and whether too many candidates tie with any answer.
     pub fn summary(&self, method: usize) -> (f64, f64, bool) {
-        let mut ranks: Vec<f64> = self.ranks.iter().map(|ranks| ranks[method].rank).collect();
+        let mut ranks: Vec<f64> = self.cases.iter().map(|case| case.ranks[method].rank).collect();
         ranks.sort_by(f64::total_cmp);
-        let (count, is_tied) = (ranks.len(), self.ranks.iter().any(|ranks| ranks[method].is_tied()));
+        let (count, is_tied) = (ranks.len(), self.cases.iter().any(|case| case.ranks[method].is_tied()));
         (ranks.iter().sum::<f64>() / count as f64, (ranks[(count - 1) / 2] + ranks[count / 2]) / 2.0, is_tied)
+    }
+
+    /// Every method's rank in every case.
+    pub fn rows(&self) -> impl Iterator<Item = (Method, &RankedCase, CaseRank)> {
+        let methods = self.plan.methods.iter().enumerate();
+        methods.flat_map(|(at, &method)| self.cases.iter().map(move |case| (method, case, case.ranks[at])))
     }
 
     fn add(&mut self, graph: &Arc<Graph>, cases: &[Case], literature: Literature) -> Result<(), Error> {
@@ -126,8 +133,13 @@ impl CaseRanks {
         for case in cases {
             match trial(graph, case, self.plan.task) {
                 Ok((pool, gold)) => {
-                    self.cases.push((case.clone(), graph.cutoff(), pool.candidates().len()));
-                    trials.push((pool, gold));
+                    let (candidates, ranks) =
+                        (pool.candidates().len(), vec![CaseRank::default(); self.plan.methods.len()]);
+                    trials.push((
+                        pool,
+                        gold,
+                        RankedCase { name: case.name.clone(), cutoff: graph.cutoff(), candidates, ranks },
+                    ));
                 }
                 Err(problem) => self.notes.push(format!("{} is left out: {problem}", case.name)),
             }
@@ -135,9 +147,8 @@ impl CaseRanks {
         if trials.is_empty() {
             return Ok(());
         }
-        let mut ranks = vec![vec![CaseRank::default(); self.plan.methods.len()]; trials.len()];
-        let accounts = self.plan.for_each_round(graph, literature.progress, |round| {
-            for ((pool, gold), ranks) in trials.iter().zip(&mut ranks) {
+        self.plan.for_each_round(graph, literature.progress, &mut self.notes, |round| {
+            for (pool, gold, RankedCase { ranks, .. }) in &mut trials {
                 for (scores, &(method, share)) in round.scores(pool).zip(&round.shares) {
                     let CaseRank { rank, ties } = &mut ranks[method];
                     *rank += share * Ranking::new(&scores, &[*gold as u32]).mid_ranks().sum::<f64>();
@@ -145,8 +156,7 @@ impl CaseRanks {
                 }
             }
         })?;
-        self.notes.extend(accounts.iter().map(|account| format!("up to {}: {account}", graph.cutoff())));
-        self.ranks.extend(ranks);
+        self.cases.extend(trials.into_iter().map(|(.., case)| case));
         Ok(())
     }
 }

@@ -7,12 +7,12 @@ mod plan;
 
 use std::sync::Arc;
 
-use mnet_discovery::{Corpus, EdgeMetric, Graph, Method, Sources, Wanted, Year};
+use mnet_discovery::{Corpus, EdgeMetric, Graph, Method, Ranker, Source, Sources, Wanted, Year};
 use mnet_graph::Opener;
 
 pub use answers::{Answer, Answers, Inquiry};
 pub use benchmark::{Benchmark, RANK_METRICS};
-pub use cases::{CaseRank, CaseRanks};
+pub use cases::{CaseRank, CaseRanks, RankedCase};
 pub use plan::BenchmarkPlan;
 
 use crate::{Error, Progress};
@@ -30,6 +30,13 @@ impl Literature<'_> {
     /// The graph for these `methods`, by default with every year.
     pub fn graph(&self, methods: &[Method]) -> Result<Arc<Graph>, Error> {
         Ok(Graph::at(&self.corpus(methods)?, self.cutoff)?)
+    }
+
+    /// The same for a `ranker` that was saved. A net has vectors only for the concepts of its own time, so
+    /// that is the default.
+    pub fn graph_for(&self, ranker: &Ranker) -> Result<Arc<Graph>, Error> {
+        let own = matches!(ranker.method().source, Source::Net(..)).then(|| ranker.cutoff());
+        Self { cutoff: self.cutoff.or(own), ..*self }.graph(&[ranker.method()])
     }
 
     /// The same for LINE alone.

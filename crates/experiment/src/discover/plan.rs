@@ -28,6 +28,9 @@ pub(super) struct Round {
 }
 
 impl BenchmarkPlan {
+    /// The paper's.
+    pub const RUNS: usize = 5;
+
     /// The methods that the `names` stand for, by default ours and the baselines, and always `popularity`, which is
     /// hard to beat. Without a `task` it is open discovery, unless a name is only for closed.
     pub fn new(names: &[String], task: Option<Task>, training: Training, runs: usize) -> Result<Self, Error> {
@@ -63,11 +66,12 @@ impl BenchmarkPlan {
     }
 
     /// Trains the methods and hands them to `visit`, the quick ones together and each net alone, to bound the
-    /// memory. Gives what each learned from.
+    /// memory. Gives what each learned from; one that could not learn says so in the `notes`.
     pub(super) fn for_each_round(
         &self,
         graph: &Arc<Graph>,
         progress: &dyn Progress,
+        notes: &mut Vec<String>,
         mut visit: impl FnMut(&Round),
     ) -> Result<Vec<String>, Error> {
         let (nets, others): (Vec<_>, Vec<_>) = Scorer::batches(&self.methods)
@@ -78,7 +82,7 @@ impl BenchmarkPlan {
             let mut round = Round { scorers: Vec::new(), shares: Vec::new() };
             for batch in batches {
                 let ranker = trainer.ranker(batch[0])?;
-                accounts.extend(ranker.account());
+                if ranker.fell_back() { &mut *notes } else { &mut accounts }.extend(ranker.account());
                 round.scorers.push(Scorer::of_batch(graph, &ranker, batch)?);
                 let places = (0..).zip(&self.methods).filter(|(_, method)| batch.contains(method));
                 round.shares.extend(places.map(|(place, _)| (place, (runs as f64).recip())));

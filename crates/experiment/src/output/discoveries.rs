@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::{Cell, ResultsFolder};
-use crate::{Answers, Benchmark, CaseRanks, Error, RANK_METRICS};
+use crate::{Answers, Benchmark, CaseRank, CaseRanks, Error, RANK_METRICS, RankedCase};
 
 impl Answers<'_> {
     /// A row for each answer, best first. Lists in a cell are parted by `|`.
@@ -62,7 +62,7 @@ impl ResultsFolder {
     pub fn add_benchmark(&mut self, benchmark: &Benchmark) -> Result<(), Error> {
         self.record("cutoff", benchmark.graph.cutoff());
         self.record("queries", benchmark.queries);
-        self.record("notes", benchmark.notes.clone());
+        self.record("notes", [&benchmark.accounts[..], &benchmark.notes].concat());
         self.add_method_metrics(benchmark.rows())
     }
 
@@ -71,19 +71,10 @@ impl ResultsFolder {
         self.record("notes", found.notes.clone());
         self.add("cases.tsv", |out| {
             writeln!(out, "method\tcase\tcutoff\trank\tcandidates\tties\ttoo_many_ties")?;
-            for (at, method) in found.plan.methods.iter().enumerate() {
-                for ((case, cutoff, candidates), ranks) in found.cases.iter().zip(&found.ranks) {
-                    let (name, own) = (Cell(&case.name), ranks[at]);
-                    writeln!(
-                        out,
-                        "{method}\t{name}\t{cutoff}\t{}\t{candidates}\t{}\t{}",
-                        own.rank,
-                        own.ties,
-                        own.is_tied()
-                    )?;
-                }
-            }
-            Ok(())
+            found.rows().try_for_each(|(method, RankedCase { name, cutoff, candidates, .. }, own)| {
+                let (name, CaseRank { rank, ties }) = (Cell(name), own);
+                writeln!(out, "{method}\t{name}\t{cutoff}\t{rank}\t{candidates}\t{ties}\t{}", own.is_tied())
+            })
         })?;
         self.add_method_metrics(found.plan.methods.iter().enumerate().flat_map(|(at, method)| {
             let (mean, median, _) = found.summary(at);

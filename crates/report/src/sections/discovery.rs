@@ -39,7 +39,7 @@ pub(crate) fn benchmark(found: &Benchmark) -> Vec<Section> {
         "a higher MAP and a lower mean rank are better.",
         bars,
     );
-    summary.notes.clone_from(&found.notes);
+    summary.notes = [&found.accounts[..], &found.notes].concat();
 
     let table = |metric: usize| {
         by_rule(METRICS[metric].0, &format!("{}.", METRICS[metric].1), methods, |at| value(at, metric))
@@ -62,9 +62,11 @@ pub(crate) fn cases(found: &CaseRanks) -> Vec<Section> {
             Field::new("median", median(at)),
         ];
         // One column a case reads well only for a few; cases.tsv has all.
-        let cases = found.cases.iter().zip(&found.ranks).take(10);
-        let cases = cases
-            .map(|((case, ..), ranks)| Field::new(&case.name, rank(ranks[at].rank, ranks[at].is_tied())));
+        let cases = found
+            .cases
+            .iter()
+            .take(10)
+            .map(|case| Field::new(&case.name, rank(case.ranks[at].rank, case.ranks[at].is_tied())));
         overall.into_iter().chain(cases).collect()
     };
     let table =

@@ -1,8 +1,8 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use mnet_discovery::{Link, Method, Question, Ranker, Scorer, Source, Task, Trainer};
-use mnet_experiment::{Answers, Error, Inquiry, Literature, ResultsFolder};
+use mnet_discovery::{Link, Method, Question, Ranker, Scorer, Task, Trainer};
+use mnet_experiment::{Answers, Error, Inquiry, ResultsFolder};
 use mnet_graph::counted;
 use serde::Serialize;
 
@@ -96,15 +96,10 @@ impl Ask {
             .map_err(Error::from)?;
         let folder = self.out.as_deref().map(ResultsFolder::new).transpose()?;
 
-        // A net has vectors only for the concepts of its own time.
-        let own_cutoff =
-            saved.as_ref().filter(|_| matches!(method.source, Source::Net(..))).map(Ranker::cutoff);
         let sources = self.records.sources();
-        let literature = Literature {
-            cutoff: self.records.cutoff.or(own_cutoff),
-            ..self.records.literature(&sources, console)
-        };
-        let graph = literature.graph(&[method])?;
+        let literature = self.records.literature(&sources, console);
+        let graph =
+            saved.as_ref().map_or_else(|| literature.graph(&[method]), |it| literature.graph_for(it))?;
         super::note_graph(&graph, console);
         let inquiry = Inquiry::new(&graph, a, c)?;
         inquiry.note().into_iter().for_each(|note| console.note(note));

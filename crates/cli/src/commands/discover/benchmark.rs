@@ -26,7 +26,7 @@ pub struct Benchmark {
     ))]
     methods: Vec<String>,
     /// The kind of discovery [default: open, unless a method is cd-1 or cd-2]
-    #[arg(long, value_parser = PossibleValuesParser::new(["open", "closed"]).map(|name| if name == "open" { Task::Open } else { Task::Closed }))]
+    #[arg(long, value_parser = PossibleValuesParser::new(["open", "closed"]).try_map(|name| name.parse::<Task>()))]
     task: Option<Task>,
     /// A list of the concepts to ask about, or for closed discovery of concepts or pairs [default: all]
     #[arg(long, value_name = "FILE")]
@@ -45,7 +45,7 @@ pub struct Benchmark {
     #[command(flatten)]
     training: TrainingArgs,
     /// Seeds to train each neural ranker with; its results are their mean
-    #[arg(long, value_name = "N", default_value_t = 5, help_heading = "Training")]
+    #[arg(long, value_name = "N", default_value_t = BenchmarkPlan::RUNS, help_heading = "Training")]
     runs: usize,
 }
 
@@ -73,7 +73,11 @@ impl Benchmark {
         } else {
             let found = plan.run(literature, self.queries.as_deref(), self.max_queries.map(usize::from))?;
             folder.iter_mut().try_for_each(|folder| folder.add_benchmark(&found))?;
-            (Report::of_benchmark(&found), super::files(&found.graph).cloned().collect(), found.notes)
+            (
+                Report::of_benchmark(&found),
+                super::files(&found.graph).cloned().collect(),
+                [found.accounts, found.notes].concat(),
+            )
         };
         if let Some(mut folder) = folder {
             report.write(&mut folder)?;

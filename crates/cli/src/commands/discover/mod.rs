@@ -44,10 +44,10 @@ struct RecordArgs {
 #[command(next_help_heading = "Training")]
 struct LineArgs {
     /// Seeds all that is drawn at random
-    #[arg(long, value_name = "N", default_value_t = Training::default().seed)]
+    #[arg(long, value_name = "N", default_value_t = Training::PAPER.seed)]
     seed: u64,
     /// Dimensions of each of LINE's two orders
-    #[arg(long, value_name = "N", default_value_t = Training::default().dimensions)]
+    #[arg(long, value_name = "N", default_value_t = Training::PAPER.dimensions)]
     dimensions: usize,
     /// Edges that LINE draws for each order [default: 200 a link, from 5 million to a billion]
     #[arg(long, value_name = "N")]
@@ -61,7 +61,7 @@ struct TrainingArgs {
     #[serde(flatten)]
     line: LineArgs,
     /// Examples that a neural ranker learns from
-    #[arg(long, value_name = "N", default_value_t = Training::default().examples)]
+    #[arg(long, value_name = "N", default_value_t = Training::PAPER.examples)]
     examples: usize,
     /// The most epochs of a neural ranker [default: 150, and 20 for od-2]
     #[arg(long, value_name = "N")]
@@ -91,12 +91,7 @@ impl RecordArgs {
 
 impl LineArgs {
     fn training(&self) -> Training {
-        Training {
-            seed: self.seed,
-            dimensions: self.dimensions,
-            samples: self.samples,
-            ..Training::default()
-        }
+        Training { seed: self.seed, dimensions: self.dimensions, samples: self.samples, ..Training::PAPER }
     }
 }
 
