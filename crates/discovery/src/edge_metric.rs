@@ -1,5 +1,7 @@
 //! How strong a link is, in the textbook forms of LION's eight metrics.
 
+use std::sync::LazyLock;
+
 use serde::{Deserialize, Serialize};
 
 use crate::graph::Tally;
@@ -45,14 +47,14 @@ impl EdgeMetric {
             Self::Jaccard => k / (x + y - k),
             Self::Scp => k * k / (x * y),
             Self::Npmi if k == n => 1.0,
-            Self::Npmi => (k * n / (x * y)).ln() / -(k / n).ln(),
+            Self::Npmi => ((ln(k) - ln(x)) + (ln(n) - ln(y))) / (ln(n) - ln(k)),
             // A concept that is in every unit is independent of any other.
             Self::Chi2 if y == n => 0.0,
             Self::Chi2 => n * (k * n - x * y).powi(2) / (x * y * (n - x) * (n - y)),
             Self::TTest => (k - x * y / n) / k.sqrt(),
             Self::Llr => {
                 let cell = |seen: f64, row: f64, column: f64| {
-                    if seen > 0.0 { seen * (seen * n / (row * column)).ln() } else { 0.0 }
+                    if seen > 0.0 { seen * ((ln(seen) - ln(row)) + (ln(n) - ln(column))) } else { 0.0 }
                 };
                 2.0 * (cell(k, x, y)
                     + cell(x - k, x, n - y)
@@ -62,6 +64,14 @@ impl EdgeMetric {
         };
         value as f32
     }
+}
+
+/// The logarithm of a count. Most counts are small, and looked up.
+#[inline(always)]
+fn ln(count: f64) -> f64 {
+    static SMALL: LazyLock<Vec<f64>> =
+        LazyLock::new(|| (0..=u16::MAX).map(|count| f64::from(count).ln()).collect());
+    SMALL.get(count as u32 as usize).copied().unwrap_or_else(|| count.ln())
 }
 
 impl Graph {

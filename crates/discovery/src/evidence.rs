@@ -7,19 +7,19 @@ use crate::{EdgeMetric, Graph, Question, Year};
 
 /// A path from A through a linking concept to C.
 #[derive(Clone, Debug)]
-pub struct Path<'a> {
+pub struct Path {
     pub via: u32,
-    pub links: [Link<'a>; 2],
+    pub links: [Link; 2],
 }
 
 #[derive(Clone, Debug)]
-pub struct Link<'a> {
+pub struct Link {
     pub ends: [u32; 2],
     pub first_year: Year,
     /// How many documents state it.
     pub count: u32,
     /// The latest of them, the latest first. LION's edges name none.
-    pub documents: Vec<&'a str>,
+    pub documents: Vec<String>,
 }
 
 impl Graph {
@@ -31,7 +31,7 @@ impl Graph {
         answer: u32,
         most: usize,
         documents: usize,
-    ) -> (usize, Vec<Path<'_>>) {
+    ) -> (usize, Vec<Path>) {
         let path =
             |a, via, c| Path { via, links: [self.link(a, via, documents), self.link(via, c, documents)] };
         match question {
@@ -49,17 +49,24 @@ impl Graph {
         }
     }
 
-    fn link(&self, from: u32, to: u32, most: usize) -> Link<'_> {
+    fn link(&self, from: u32, to: u32, most: usize) -> Link {
         let corpus = self.corpus();
         let [own, other] = [from, to].map(|end| corpus.units_within(end, 0..self.era.units));
         let units = || shared(own, other).map(|[at, _]| own[at]);
         let mut last = None;
-        let latest = units().rev().map_while(|unit| corpus.document_name(unit));
+        let is_other = |&unit: &u32| {
+            last.replace(corpus.document_of[unit as usize]) != Some(corpus.document_of[unit as usize])
+        };
         Link {
             ends: [from, to],
             first_year: units().next().map_or(0, |unit| corpus.year_of(unit)),
             count: self.entry(from, to).map_or(0, |entry| self.tallies[entry].documents),
-            documents: latest.filter(|&name| last.replace(name) != Some(name)).take(most).collect(),
+            documents: units()
+                .rev()
+                .filter(is_other)
+                .take(most)
+                .map_while(|unit| corpus.document_name(unit))
+                .collect(),
         }
     }
 }

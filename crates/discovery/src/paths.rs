@@ -53,7 +53,7 @@ pub(crate) fn scores<const LANES: usize>(
         let mut totals = vec![Totals::EMPTY; pool.entries.len()];
         let paths = totals.iter_mut().zip(&pool.entries);
         paths.for_each(|(totals, &[first, second])| totals.add_path(values[first], values[second]));
-        append(&mut columns, rules, &totals.iter().collect::<Vec<_>>());
+        append(&mut columns, rules, &totals);
         return columns;
     };
     // Each first link's value, and the second links that are still to come.
@@ -76,15 +76,18 @@ pub(crate) fn scores<const LANES: usize>(
             rest.start += used;
         });
         let count = waiting.partition_point(|&c| ((c - start) as usize) < totals.len());
-        let own: Vec<_> = waiting[..count].iter().map(|&c| &totals[(c - start) as usize]).collect();
-        append(&mut columns, rules, &own);
+        // Moving the candidates' totals together costs less than reading them apart for every rule.
+        vectorised!(for (at, &c) in waiting[..count].iter().enumerate() {
+            totals[at] = totals[(c - start) as usize];
+        });
+        append(&mut columns, rules, &totals[..count]);
         waiting = &waiting[count..];
         totals.fill(Totals::EMPTY);
     }
     columns
 }
 
-fn append<const LANES: usize>(columns: &mut [Vec<f32>], rules: &[Rule], totals: &[&Totals<LANES>]) {
+fn append<const LANES: usize>(columns: &mut [Vec<f32>], rules: &[Rule], totals: &[Totals<LANES>]) {
     // So few stay in the nearest cache while every rule reads them.
     for totals in totals.chunks(128).map(<[_]>::iter) {
         for (column, &(lane, aggregator, accumulator)) in columns.iter_mut().zip(rules) {

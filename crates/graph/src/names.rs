@@ -31,20 +31,10 @@ impl Names {
 
     /// Like [`intern`](Self::intern) for a name from a file, which may have up to `limit` of `what`.
     pub fn admit(&mut self, name: &str, limit: usize, what: &str) -> Result<u32, String> {
-        if self.bytes() + name.len() > limits::NAMES_BYTES {
-            return Err(format!(
-                "{} is past the limit of {} bytes of names in one file",
-                quoted(name),
-                limits::NAMES_BYTES
-            ));
-        }
-        self.admit_by_count(name, limit, what)
-    }
-
-    /// The same without a limit on all names' bytes together, which PubMed's identifiers alone would pass.
-    pub fn admit_by_count(&mut self, name: &str, limit: usize, what: &str) -> Result<u32, String> {
         let problem = if self.len() >= limit {
             format!("is past the limit of {limit} {what}")
+        } else if self.bytes() + name.len() > limits::NAMES_BYTES {
+            format!("is past the limit of {} bytes of names in one file", limits::NAMES_BYTES)
         } else if name.len() > limits::NAME_BYTES {
             format!("is longer than the limit of {} bytes for a name", limits::NAME_BYTES)
         } else if name.contains(char::REPLACEMENT_CHARACTER) {

@@ -1,7 +1,9 @@
 //! Where the positives stand in a ranking with ties, and the metrics that follow from that.
 
+use crate::vector::on_side;
+
 /// With more positives than this, parting the scores beats two vectorised counts for each.
-const MOST_TO_COUNT: usize = 12;
+const MOST_TO_COUNT: usize = 4;
 
 /// The places of the positive items among all scored items.
 #[derive(Clone, Debug)]
@@ -58,29 +60,15 @@ fn find_places(scores: &[f32], own: &[f32], higher: usize, places: &mut Vec<Plac
         return count_places(scores, own, higher, places);
     }
     // Positives gather at the top, so a low bar still leaves most of them with few scores.
-    let bar = own[3 * own.len() / 4].max(own[own.len() - 1].next_up());
+    let bar = own[2 * own.len() / 3].max(own[own.len() - 1].next_up());
     let (upper_own, lower_own) = own.split_at(own.partition_point(|&score| score >= bar));
-    let upper = filtered(scores, |score| score >= bar);
+    let upper = on_side::<true>(scores, bar);
     find_places(&upper, upper_own, higher, places);
     if lower_own.len() <= MOST_TO_COUNT {
         count_places(scores, lower_own, higher, places);
     } else {
-        find_places(&filtered(scores, |score| score < bar), lower_own, higher + upper.len(), places);
+        find_places(&on_side::<false>(scores, bar), lower_own, higher + upper.len(), places);
     }
-}
-
-/// Without a branch, which would be a guess.
-fn filtered(scores: &[f32], keep: impl Fn(f32) -> bool) -> Vec<f32> {
-    let (mut kept, mut buffer) = (Vec::new(), [0.0; 256]);
-    for block in scores.chunks(255) {
-        let mut count = 0u8;
-        for &score in block {
-            buffer[usize::from(count)] = score;
-            count = count.wrapping_add(u8::from(keep(score)));
-        }
-        kept.extend_from_slice(&buffer[..usize::from(count)]);
-    }
-    kept
 }
 
 fn count_places(scores: &[f32], own: &[f32], higher: usize, places: &mut Vec<Place>) {

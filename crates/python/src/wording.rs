@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-const ARGUMENTS: [(&str, &str); 20] = [
+const ARGUMENTS: [(&str, &str); 21] = [
     ("--aliases", "`aliases`"),
     ("--annotations", "`annotations`"),
     ("--aspect", "`aspects`"),
@@ -22,6 +22,7 @@ const ARGUMENTS: [(&str, &str); 20] = [
     ("--string-channels", "`string_channels`"),
     ("--string-threshold", "`string_threshold`"),
     ("--taxon", "`taxon`"),
+    ("--term-names", "`term_names`"),
     ("--years", "`years`"),
 ];
 

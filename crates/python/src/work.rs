@@ -1,11 +1,10 @@
 //! Work that lets other Python threads run, and that Ctrl-C stops.
 
+use mnet_interrupt::MOST_THREADS;
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 
 use crate::failure::Failure;
-
-const MOST_THREADS: i64 = 4096;
 
 /// A `threads` argument: a number, or `None` for all cores.
 #[derive(Clone, Copy, Default)]

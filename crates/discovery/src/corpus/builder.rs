@@ -1,11 +1,12 @@
 //! Collects records in the files' order, and puts them in one that does not depend on it.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use mnet_graph::{FileSummary, Names, spelling};
 use rayon::prelude::*;
 
-use super::{Corpus, Era, Given, Year};
+use super::{Corpus, Documents, Era, Given, Year};
 use crate::concepts::{Concept, key};
 use crate::lists::Lists;
 use crate::{Concepts, Error, limits};
@@ -21,9 +22,9 @@ pub(crate) struct Builder {
     pub given: Option<Given>,
     keys: Names,
     concepts: Vec<Concept>,
-    documents: Names,
+    documents: Documents,
     /// For a document that came again, the first unit that still counts.
-    valid_from: Vec<u32>,
+    valid_from: HashMap<u32, u32>,
     units: Lists,
     /// Each unit's year and document.
     origins: Vec<(Year, u32)>,
@@ -67,13 +68,12 @@ impl Builder {
     }
 
     pub fn document(&mut self, name: &str) -> Result<u32, String> {
-        self.documents.admit_by_count(spelling::without_decimal_zero(name), limits::MENTIONS, "documents")
+        self.documents.admit(name)
     }
 
     /// Withdraws the units that `document` has so far.
     pub fn withdraw(&mut self, document: u32) {
-        self.valid_from.resize(self.documents.len(), 0);
-        self.valid_from[document as usize] = self.next_unit();
+        self.valid_from.insert(document, self.next_unit());
     }
 
     /// Adds a unit of the `concepts`, which are used up. Without a `document` it is one of its own.
@@ -161,31 +161,23 @@ impl Builder {
             units,
             document_of,
             name_of_document,
-            document_names: self.documents,
+            documents: self.documents,
             eras,
             given: self.given,
         })
     }
 
-    /// The units that count, by year and then by document, shorter names first so that numbers are in order.
+    /// The units that count, by year and then by document.
     fn unit_order(&self) -> Vec<u32> {
-        let counts = |&unit: &u32| {
-            self.valid_from.get(self.origins[unit as usize].1 as usize).is_none_or(|&from| unit >= from)
+        let counts = |&(unit, (_, document)): &(u32, &(Year, u32))| {
+            self.valid_from.get(document).is_none_or(|&from| unit >= from)
         };
-        let mut order: Vec<u32> = (0..self.next_unit()).filter(counts).collect();
-        if self.documents.is_empty() {
-            order.par_sort_by_key(|&unit| self.origins[unit as usize].0);
-            return order;
-        }
-        // Documents mostly come in order already, which this sort is quick to see.
-        let mut documents: Vec<u32> = (0..self.documents.len() as u32).collect();
-        documents
-            .par_sort_by_key(|&document| (self.documents.get(document).len(), self.documents.get(document)));
-        let mut ranks = vec![0; documents.len()];
-        (0u32..).zip(documents).for_each(|(rank, document)| ranks[document as usize] = rank);
-        let sort_key =
-            |unit: u32| (self.origins[unit as usize].0, ranks[self.origins[unit as usize].1 as usize], unit);
-        let mut keys: Vec<_> = order.into_iter().map(sort_key).collect();
+        let order = self.documents.order();
+        let mut keys: Vec<_> = (0..)
+            .zip(&self.origins)
+            .filter(counts)
+            .map(|(unit, &(year, document))| (year, order(document), unit))
+            .collect();
         keys.par_sort_unstable();
         keys.iter().map(|key| key.2).collect()
     }

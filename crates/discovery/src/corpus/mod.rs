@@ -4,13 +4,15 @@
 //! of each, which no later record can change.
 
 mod builder;
+mod documents;
 
 use std::fmt;
 use std::ops::Range;
 
-use mnet_graph::{FileSummary, Names, counted};
+use mnet_graph::{FileSummary, counted};
 
 pub(crate) use builder::Builder;
+pub(crate) use documents::Documents;
 
 use crate::lists::Lists;
 use crate::{Concepts, EdgeMetric, Error};
@@ -29,9 +31,9 @@ pub struct Corpus {
     pub(crate) units_of: Lists,
     /// Each unit's document, ascending.
     pub(crate) document_of: Vec<u32>,
-    /// Each document's place among the `document_names`. Empty for LION's edges, which name none.
+    /// Each document's number among the `documents`. Empty for LION's edges, which name none.
     name_of_document: Vec<u32>,
-    document_names: Names,
+    documents: Documents,
     /// One for each year that has a record. Never empty.
     pub(crate) eras: Vec<Era>,
     pub(crate) given: Option<Given>,
@@ -100,9 +102,9 @@ impl Corpus {
         start(own)..start(own + 1)
     }
 
-    pub(crate) fn document_name(&self, unit: u32) -> Option<&str> {
+    pub(crate) fn document_name(&self, unit: u32) -> Option<String> {
         let name = self.name_of_document.get(self.document_of[unit as usize] as usize)?;
-        Some(self.document_names.get(*name))
+        Some(self.documents.name(*name))
     }
 }
 

@@ -1,9 +1,12 @@
 //! Years in cells, and tables that date documents.
 
+use std::collections::HashMap;
+
 use mnet_graph::text::{Lines, Row, Table, has_word, is_missing};
-use mnet_graph::{Error, Names, quoted, spelling};
+use mnet_graph::{Error, quoted};
 
 use crate::Year;
+use crate::corpus::Documents;
 
 const PLAUSIBLE: std::ops::Range<Year> = 1500..2200;
 
@@ -59,8 +62,8 @@ pub fn dated_columns(table: &mut Table) -> Option<(usize, usize, Vec<usize>)> {
 
 /// The year of each document.
 pub struct Years {
-    documents: Names,
-    years: Vec<Year>,
+    documents: Documents,
+    years: HashMap<u32, Year>,
 }
 
 impl Years {
@@ -68,26 +71,21 @@ impl Years {
         let mut table = Table::new(lines)?;
         let (document, year, _) = dated_columns(&mut table)
             .ok_or_else(|| table.error("a table of years needs two columns: the document and its year"))?;
-        let (mut documents, mut years) = (Names::default(), Vec::new());
+        let (mut documents, mut years) = (Documents::default(), HashMap::new());
         table.for_each(|row| {
             let Some(year) = year_at(row, year)? else { return Ok(()) };
-            let name = spelling::without_decimal_zero(row.get(document));
-            let number = documents
-                .admit_by_count(name, crate::limits::MENTIONS, "documents")
-                .map_err(|it| row.error(it))?;
-            match years.get(number as usize) {
-                None => years.push(year),
-                Some(&other) if other != year => {
-                    return Err(row.error(format!("{} is dated {other} and {year}", quoted(name))));
+            let name = row.get(document);
+            match years.insert(documents.admit(name).map_err(|problem| row.error(problem))?, year) {
+                Some(other) if other != year => {
+                    Err(row.error(format!("{} is dated {other} and {year}", quoted(name))))
                 }
-                Some(_) => {}
+                _ => Ok(()),
             }
-            Ok(())
         })?;
         Ok(Self { documents, years })
     }
 
     pub fn of(&self, document: &str) -> Option<Year> {
-        Some(self.years[self.documents.find(document)? as usize])
+        self.years.get(&self.documents.find(document)?).copied()
     }
 }

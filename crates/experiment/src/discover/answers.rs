@@ -21,16 +21,16 @@ pub struct Answers<'a> {
     /// How many were ranked.
     pub candidates: usize,
     /// Best first.
-    pub best: Vec<Answer<'a>>,
+    pub best: Vec<Answer>,
 }
 
-pub struct Answer<'a> {
+pub struct Answer {
     pub concept: u32,
     pub score: f32,
     /// How many paths lead to it.
     pub path_count: usize,
     /// The strongest of them.
-    pub paths: Vec<Path<'a>>,
+    pub paths: Vec<Path>,
 }
 
 impl<'a> Inquiry<'a> {
@@ -69,11 +69,17 @@ impl<'a> Inquiry<'a> {
     }
 }
 
-impl Answer<'_> {
+impl Answer {
     /// The documents behind the links of its strongest paths, each once.
     pub fn documents(&self) -> Vec<&str> {
         let mut seen = Vec::new();
-        for &document in self.paths.iter().flat_map(|path| &path.links).flat_map(|link| &link.documents) {
+        for document in self
+            .paths
+            .iter()
+            .flat_map(|path| &path.links)
+            .flat_map(|link| &link.documents)
+            .map(String::as_str)
+        {
             if !seen.contains(&document) {
                 seen.push(document);
             }
