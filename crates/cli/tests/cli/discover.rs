@@ -260,3 +260,21 @@ fn real_graphs_give_the_reference_values_and_the_default_beats_every_edge_metric
         }
     }
 }
+
+#[test]
+fn ranker_files_of_format_1_open_and_give_the_answers_that_they_gave() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in.tsv", topical(2009));
+    let fixtures = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/rankers-v1");
+    let expected = table(&std::fs::read_to_string(fixtures.join("expected.tsv")).unwrap());
+    assert_eq!(expected.len(), 4);
+    for row in expected {
+        sandbox.write("ranker", std::fs::read(fixtures.join(&row["file"])).unwrap());
+        let found =
+            sandbox.ok(&format!("discover {} --input in.tsv --ranker ranker --format tsv", row["question"]));
+        let [score, wanted] =
+            [&table(&found.stdout)[0], &row].map(|row| row["score"].parse::<f32>().unwrap());
+        assert_eq!(table(&found.stdout)[0]["concept"], row["concept"]);
+        assert!((score / wanted - 1.0).abs() < 1e-2, "{score} against {row:?}");
+    }
+}
