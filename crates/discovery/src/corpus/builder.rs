@@ -145,7 +145,11 @@ impl Builder {
             eras.push(Era { year, units: units.len() as u32, concepts });
         }
         if units.items().len() == units.len() {
-            return Err(Error::Unanswerable("no record of the input links two concepts".into()));
+            let losses = files.iter().filter_map(FileSummary::loss_note).map(|note| format!("; {note}"));
+            return Err(Error::Unanswerable(format!(
+                "no record of the input links two concepts{}",
+                losses.collect::<String>()
+            )));
         }
         if let Some(given) = &mut self.given {
             name_of_document = Vec::new();

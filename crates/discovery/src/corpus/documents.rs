@@ -1,6 +1,7 @@
 //! Documents by name. Most names are numbers, such as PubMed's, which need no table.
 
-use mnet_graph::{Names, spelling};
+use mnet_graph::text::is_missing;
+use mnet_graph::{Names, quoted, spelling};
 
 use crate::limits;
 
@@ -14,7 +15,20 @@ impl Documents {
     /// The number of the document `name`, which is added if it is new.
     pub fn admit(&mut self, name: &str) -> Result<u32, String> {
         let name = spelling::without_decimal_zero(name);
-        own_number(name).map_or_else(|| Ok(NAMED + self.0.admit(name, limits::MENTIONS, "documents")?), Ok)
+        if let Some(number) = own_number(name) {
+            return Ok(number);
+        }
+        // Different documents would become one, and their concepts linked.
+        if is_missing(name) || spelling::starts_with_spreadsheet_error(name) {
+            return Err(format!("the document is missing: it is {}", quoted(name)));
+        }
+        if spelling::is_formatted_number(name) {
+            return Err(format!(
+                "the document {} is formatted as a number; save its column as text",
+                quoted(name)
+            ));
+        }
+        Ok(NAMED + self.0.admit(name, limits::MENTIONS, "documents")?)
     }
 
     /// `None` only for a name that is no number and was never added.

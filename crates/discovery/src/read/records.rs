@@ -38,9 +38,7 @@ pub fn read(mut table: Table, builder: &mut Builder) -> Result<(), Error> {
             builder.file.drop("records without a year", row.get(document));
             return Ok(());
         };
-        if row.get(document).is_empty() {
-            return Err(row.error("the document is missing"));
-        }
+
         for cell in columns.iter().copied().chain(spill..row.width()).map(|column| row.get(column)) {
             for id in items(cell, marks).filter(|id| !id.is_empty()) {
                 concepts.extend(builder.concept(id).map_err(|problem| row.error(problem))?);
