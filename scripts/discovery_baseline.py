@@ -99,8 +99,8 @@ def benchmark(records: Path, cutoff: int, queries: Path | None) -> pd.DataFrame:
     values = edge_values(counts, links(documents), np.asarray(units.sum(axis=0)).ravel(), len(set(rows[known])))
 
     results = []
-    for a in concepts.get_indexer(queries.read_text().split()) if queries else range(len(concepts)):
-        candidates, scores = path_scores(counts, values, a)
+    for a in concepts.get_indexer(pd.Index(queries.read_text().split())) if queries else range(len(concepts)):
+        candidates, scores = path_scores(counts, values, int(a))
         is_gold = np.isin(candidates, later.indices[later.indptr[a] : later.indptr[a + 1]])
         if is_gold.any():
             results.append(measure(scores, is_gold))

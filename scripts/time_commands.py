@@ -31,11 +31,11 @@ Twin = Callable[[], object] | None
 
 def prepare(folder: Path, shape: str, literature: str, seed: int) -> None:
     """Writes the data, with an earlier release that lacks one fold's labels, a flat ontology and predictions."""
-    generate = [sys.executable, SCRIPTS / "generate.py", "human", "--out", folder, *shape.split(), f"--seed={seed}"]
-    subprocess.run(generate, check=True)
+    generate = [sys.executable, str(SCRIPTS / "generate.py"), "human", f"--out={folder}", f"--seed={seed}"]
+    subprocess.run(generate + shape.split(), check=True)
     with (folder / "records.tsv").open("w") as out:
-        generate = [sys.executable, SCRIPTS / "generate_literature.py", *literature.split(), f"--seed={seed}"]
-        subprocess.run(generate, check=True, stdout=out)
+        generate = [sys.executable, str(SCRIPTS / "generate_literature.py"), f"--seed={seed}"]
+        subprocess.run(generate + literature.split(), check=True, stdout=out)
     labels = pd.read_csv(folder / "bp.tsv.gz", sep="\t", names=["protein", "term"])
     folds = pd.read_csv(folder / "folds.tsv", sep="\t", names=["protein", "fold"])
     earlier = labels[~labels["protein"].isin(folds["protein"][folds["fold"] == 1])]

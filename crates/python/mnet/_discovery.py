@@ -146,7 +146,7 @@ class Discovery(Estimator):
         return self.method.split(",") if isinstance(self.method, str) else list(self.method)
 
     def _records(self, records: Data, names: Data, years: Data) -> Records:
-        tables = [_inputs.source(table) for table in _inputs.listed(records)]
+        tables = [_inputs.source(table, "records") for table in _inputs.listed(records)]
         settings = {name: value for name, value in self.get_params().items() if name not in ("method", "threads")}
         return Records(tables, _inputs.optional(years), _inputs.optional(names), **settings)
 

@@ -18,7 +18,7 @@ Path: TypeAlias = str | os.PathLike[str]
 Names: TypeAlias = "Path | int | Iterable[str | int]"
 # A path, a frame, a graph or a matrix. Naming their types would make SciPy and NetworkX dependencies.
 Data: TypeAlias = Any
-Kind: TypeAlias = Literal["network", "annotations", "table"]
+Kind: TypeAlias = Literal["network", "annotations", "records", "table"]
 # Texts with each row's place among them, or -1 for a missing cell.
 Coded: TypeAlias = "tuple[list[str], NDArray[np.int32]]"
 

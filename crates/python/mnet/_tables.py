@@ -16,11 +16,11 @@ from mnet._inputs import Coded, Columns, Data, Kind, Matrix, text
 EXPECTED: dict[Kind, str] = {
     "network": "a network must be a path, a DataFrame, a NetworkX graph or a matrix",
     "annotations": "annotations must be a path, a DataFrame, a mapping from proteins to terms, or a matrix",
+    "records": "records must be a path, or a DataFrame of documents, years and concepts",
     "table": "a table must be a path, a DataFrame or a mapping",
 }
 # A frame of numbers with no more columns than this may be a list of edges or pairs.
 WIDEST_LIST = 3
-# A cell of one of these kinds is a list, as files write one with bars.
 COLLECTIONS = (list, tuple, set, frozenset, np.ndarray)
 
 
@@ -28,18 +28,18 @@ def columns_of(data: Data, kind: Kind) -> Columns:
     if isinstance(data, pd.DataFrame):
         is_matrix = {"network": is_adjacency, "annotations": is_indicator}.get(kind)
         if is_matrix is None or not is_matrix(data):
-            return from_frame(data)
+            return from_frame(data.apply(joined) if kind == "records" else data)
         data = Matrix(frame_values(data), data.index, data.columns)
     elif isinstance(data, np.ndarray) or is_sparse(data):
         data = Matrix(data)
 
     if isinstance(data, Matrix):
-        if kind != "table":
+        if kind in ("network", "annotations"):
             return from_adjacency(data) if kind == "network" else from_indicator(data)
     elif kind == "network":
         if is_graph(data):
             return from_graph(data)
-    elif isinstance(data, Mapping | pd.Series):
+    elif kind != "records" and isinstance(data, Mapping | pd.Series):
         return from_mapping(data)
     raise TypeError(f"{EXPECTED[kind]}, not {type(data).__name__}")
 
@@ -64,9 +64,14 @@ def series(cells: Iterable[Any]) -> pd.Series[Any]:
 
 
 def column(cells: pd.Series[Any]) -> Coded | NDArray[np.float64]:
-    if cells.dtype == object and any(isinstance(cell, COLLECTIONS) for cell in cells.dropna().head(1)):
-        cells = cells.map(lambda cell: "|".join(map(text, cell)) if isinstance(cell, COLLECTIONS) else cell)
     return cells.to_numpy(np.float64, na_value=np.nan) if is_float_dtype(cells.dtype) else coded(cells)
+
+
+def joined(cells: pd.Series[Any]) -> pd.Series[Any]:
+    """Lists of concepts, as files write them."""
+    if cells.dtype != object:
+        return cells
+    return cells.map(lambda cell: "|".join(map(text, cell)) if isinstance(cell, COLLECTIONS) else cell)
 
 
 def has_labelled_rows(frame: pd.DataFrame) -> bool:
