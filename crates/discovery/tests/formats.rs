@@ -132,7 +132,7 @@ fn files_that_cannot_be_read_say_why() {
     let cases = [
         ("1\t2001\ta|b\n2\t2002\ta|c\n3\t03\ta|d\n", "line 3: \"03\" has no year"),
         ("a\tb\t0.5\nb\tc\t0.1\n", "looks like an edge list"),
-        ("a\tb\tx\nb\tc\ty\n", "expected the columns document, year and concepts"),
+        ("a\tb\tx\nb\tc\ty\n", "expected rows with the columns document, year and concepts"),
         ("2.7E+07\t2001\ta\n2.7E+07\t2001\tb\n", "formatted as a number"),
         (">P1\nMKV\n", "looks like sequences in FASTA format"),
         ("1\t2001\ta\n2\t2002\tb\n", "no record of the input links two concepts"),

@@ -20,7 +20,7 @@ pub fn read(mut table: Table, builder: &mut Builder) -> Result<(), Error> {
         return Err(Error::WrongKind { path: table.path().into(), looks_like, expected: DESCRIPTION });
     }
     let (document, year, others) = dated_columns(&mut table).filter(|found| !found.2.is_empty()).ok_or_else(|| {
-        table.error("expected the columns document, year and concepts, or a BioGRID, MEDLINE, PubTator or LION file")
+        table.error("expected rows with the columns document, year and concepts, or a BioGRID, MEDLINE, PubTator or LION file")
     })?;
     let titled: Vec<usize> =
         others.iter().copied().filter(|&column| has_word(table.title(column), &CONCEPT_TITLES)).collect();

@@ -34,6 +34,13 @@ pub fn year_at(row: &Row, column: usize) -> Result<Option<Year>, Error> {
 /// The columns of the document and of the year, and the others. Settles where the data start.
 pub fn dated_columns(table: &mut Table) -> Option<(usize, usize, Vec<usize>)> {
     let has_year = |row: &Row, column| year_in(row.get(column)).is_some();
+    let first = table.sample().first()?;
+    let title = ["year", "date"].into_iter().find(|title| first.position(title).is_some());
+    if let Some(title) =
+        title.filter(|_| table.header().is_none() && first.cells().all(|cell| year_in(cell).is_none()))
+    {
+        table.find_header(&[title]);
+    }
     // Lists that spill past the header make rising documents look like R's row numbers, which have no title.
     if table.title(0).is_empty()
         && has_word(table.title(2), &["year", "date"])
@@ -54,7 +61,7 @@ pub fn dated_columns(table: &mut Table) -> Option<(usize, usize, Vec<usize>)> {
         columns.iter().position(|&column| has_word(table.title(column), &["pmid", "pubmed", "doc", "doi"]));
     let document = (!columns.is_empty()).then(|| columns.remove(titled.unwrap_or(0)))?;
     let is_title = |cell: &str| !is_missing(cell) && !cell.contains(|letter: char| letter.is_ascii_digit());
-    if table.header().is_none() && is_title(table.sample()[0].get(year)) {
+    if table.header().is_none() && table.sample().first().is_some_and(|row| is_title(row.get(year))) {
         table.start_at(|row| has_year(row, year));
     }
     Some((document, year, columns))
