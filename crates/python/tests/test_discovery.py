@@ -70,7 +70,7 @@ def test_benchmarks_are_the_commands(records, table, command, tmp_path):
     )
     with pytest.warns(mnet.MnetWarning, match="C999"):
         found = mnet.Discovery(["default", "llr"]).evaluate(records, queries=[*queries, "C999"])
-    expected = pd.read_csv(tmp_path / "out" / "metrics.tsv", sep="\t", float_precision="round_trip")
+    expected = pd.read_csv(tmp_path / "out" / "metrics.tsv", sep="\t", converters={"value": float})
     assert_same(found, expected)
 
 
