@@ -24,7 +24,11 @@ MEASURES = ["mr", "map", "mrr", "r_precision"]
 
 def links(incidence: sp.csr_matrix) -> sp.csr_matrix:
     """How many rows hold each pair of different columns."""
-    counts = (incidence.T @ incidence).tocsr()
+    return without_diagonal(incidence.T @ incidence)
+
+
+def without_diagonal(matrix: sp.spmatrix) -> sp.csr_matrix:
+    counts = matrix.tocsr()
     counts.setdiag(0)
     counts.eliminate_zeros()
     counts.sort_indices()
@@ -33,6 +37,14 @@ def links(incidence: sp.csr_matrix) -> sp.csr_matrix:
 
 def indicator(rows: np.ndarray, columns: np.ndarray, width: int) -> sp.csr_matrix:
     return (sp.csr_matrix((np.ones(len(rows)), (rows, columns)), shape=(rows.max() + 1, width)) > 0).astype(float)
+
+
+def document_links(units: sp.csr_matrix, document_of: np.ndarray) -> sp.csr_matrix:
+    """How many documents have a unit that holds each pair."""
+    width, mentions = units.shape[1], units.tocoo()
+    rows, keys = pd.factorize(document_of[mentions.row] * width + mentions.col)
+    partners = (indicator(rows, mentions.row, units.shape[0]) @ units).sign()
+    return without_diagonal(indicator(np.arange(len(keys)), keys % width, width).T @ partners)
 
 
 def edge_values(counts: sp.csr_matrix, documents: sp.csr_matrix, units: np.ndarray, n: int) -> np.ndarray:
@@ -94,9 +106,9 @@ def benchmark(records: Path, cutoff: int, queries: Path | None) -> pd.DataFrame:
     columns, concepts = pd.factorize(table["concept"])
     rows, known = table.index.to_numpy(), (table["year"] <= cutoff).to_numpy()
     units = indicator(rows[known], columns[known], len(concepts))
-    documents = indicator(pd.factorize(table["document"])[0][known], columns[known], len(concepts))
+    documents = document_links(units, pd.factorize(table["document"][~table.index.duplicated()])[0])
     counts, later = links(units), links(indicator(rows[~known], columns[~known], len(concepts)))
-    values = edge_values(counts, links(documents), np.asarray(units.sum(axis=0)).ravel(), len(set(rows[known])))
+    values = edge_values(counts, documents, np.asarray(units.sum(axis=0)).ravel(), len(set(rows[known])))
 
     results = []
     for a in concepts.get_indexer(pd.Index(queries.read_text().split())) if queries else range(len(concepts)):
