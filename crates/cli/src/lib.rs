@@ -68,6 +68,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             console.error(&error);
             if matches!(error.downcast_ref(), Some(mnet_experiment::Error::Usage(_)))
                 || matches!(error.downcast_ref(), Some(mnet_graph::Error::Setting(_)))
+                || error.downcast_ref().is_some_and(mnet_discovery::Error::is_usage)
             {
                 WRONG_USAGE
             } else {

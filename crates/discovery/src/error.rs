@@ -19,3 +19,10 @@ pub enum Error {
     #[error("the input is past the limit of {limit} {what}")]
     TooLarge { limit: usize, what: &'static str },
 }
+
+impl Error {
+    /// Whether the settings are at fault, and not the data.
+    pub fn is_usage(&self) -> bool {
+        matches!(self, Self::Setting(_) | Self::Input(mnet_graph::Error::Setting(_)))
+    }
+}

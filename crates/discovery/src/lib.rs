@@ -17,6 +17,8 @@
 //! # Ok::<(), mnet_discovery::Error>(())
 //! ```
 
+mod answers;
+mod benchmark;
 mod concepts;
 mod corpus;
 mod edge_metric;
@@ -27,6 +29,7 @@ mod graph;
 pub mod limits;
 mod line;
 mod lists;
+mod literature;
 mod method;
 mod neural;
 mod paths;
@@ -36,6 +39,8 @@ mod read;
 mod scorer;
 mod trial;
 
+pub use answers::{Answer, Answers, Inquiry};
+pub use benchmark::{Benchmark, BenchmarkPlan, CaseRank, CaseRanks, RANK_METRICS, RankedCase};
 pub use concepts::Concepts;
 pub use corpus::{Corpus, Year};
 pub use edge_metric::EdgeMetric;
@@ -43,6 +48,7 @@ pub use error::Error;
 pub use evidence::{Link, Path};
 pub use graph::Graph;
 pub use line::Embedding;
+pub use literature::Literature;
 pub use method::{Accumulator, Aggregator, Method, Source};
 pub use neural::{Combiner, Model};
 pub use question::{Pool, Question, Task};

@@ -41,14 +41,3 @@ impl From<mnet_solver::SettingError> for Error {
         Self::Usage(error.to_string())
     }
 }
-
-impl From<mnet_discovery::Error> for Error {
-    fn from(error: mnet_discovery::Error) -> Self {
-        match error {
-            mnet_discovery::Error::Input(error) => Self::Input(error),
-            mnet_discovery::Error::Store(error) => Self::Store(error),
-            mnet_discovery::Error::Setting(problem) => Self::Usage(problem),
-            other => Self::Unanswerable(other.to_string()),
-        }
-    }
-}

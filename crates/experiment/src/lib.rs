@@ -15,7 +15,6 @@
 
 mod assessment;
 mod config;
-mod discover;
 mod error;
 mod explain;
 mod fit;
@@ -40,10 +39,6 @@ pub use assessment::{
     AccretionSource, AspectResult, Assessed, Assessment, Curve, Normalisation, Optimum, Point, Rules,
 };
 pub use config::{Config, FoldsConfig, ModelConfig};
-pub use discover::{
-    Answer, Answers, Benchmark, BenchmarkPlan, CaseRank, CaseRanks, Inquiry, Literature, RANK_METRICS,
-    RankedCase,
-};
 pub use error::Error;
 pub use explain::Explanation;
 pub use jobs::{Fault, JobPlan, Merged};

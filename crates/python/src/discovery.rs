@@ -3,9 +3,12 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use mnet_discovery::{Embedding, Graph, Method, Ranker, Scorer, Sources, Task, Trainer, Training, Year};
-use mnet_experiment::{BenchmarkPlan, Error, Inquiry, Literature, Silent};
+use mnet_discovery::{
+    BenchmarkPlan, Embedding, Error, Graph, Inquiry, Literature, Method, Ranker, Scorer, Sources, Task,
+    Trainer, Training, Year,
+};
 use mnet_graph::Memory;
+use mnet_interrupt::Silent;
 use numpy::{IntoPyArray, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
 
@@ -54,11 +57,8 @@ impl Records {
         work: impl FnOnce(Setting) -> Result<T, Error>,
     ) -> Result<T, Failure> {
         let Self { cutoff, seed, dimensions, samples, examples, epochs, .. } = self;
-        let (task, training) = (
-            self.task.parse().map_err(Error::from)?,
-            Training { dimensions, samples, examples, epochs, seed },
-        );
-        training.check().map_err(Error::from)?;
+        let (task, training) = (self.task.parse()?, Training { dimensions, samples, examples, epochs, seed });
+        training.check()?;
         let mut memory = Memory::default();
         let mut add = |name: &str, input: Input| memory.add(name, input.source);
         let sources = Sources {
@@ -109,7 +109,7 @@ impl Discoverer {
     }
 
     fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
-        Ok(py.detach(|| self.ranker.save(&path)).map_err(|error| Failure::from(Error::from(error)))?)
+        Ok(py.detach(|| self.ranker.save(&path)).map_err(Failure::from)?)
     }
 
     /// The method, the cut-off, and what was loaded and learned.
@@ -159,7 +159,7 @@ pub fn embed(
     threads: Threads,
 ) -> PyResult<(Vec<String>, Bound<'_, PyArray2<f32>>)> {
     let train = |Setting { literature, training, .. }: Setting| {
-        Ok(Embedding::train(&*literature.graph_to_embed()?, &training, &Silent)?)
+        Embedding::train(&*literature.graph_to_embed()?, &training, &Silent)
     };
     let embedding = threads.run(py, || records.with(None, train))?;
     let ids: Vec<String> = embedding.vectors().map(|(id, _)| id.into()).collect();
@@ -221,4 +221,14 @@ pub fn rank_cases(
         Ok((table, found.notes.iter().map(reworded).collect()))
     };
     threads.run(py, || records.with(Some(("cases", cases)), run))
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Input(error) => error.into(),
+            Error::Store(error) => error.into(),
+            _ => Self::value(error),
+        }
+    }
 }

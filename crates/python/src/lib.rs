@@ -39,7 +39,7 @@ mod _native {
     #[pymodule_export]
     const EXAMPLES: usize = mnet_discovery::Training::PAPER.examples;
     #[pymodule_export]
-    const RUNS: usize = mnet_experiment::BenchmarkPlan::RUNS;
+    const RUNS: usize = mnet_discovery::BenchmarkPlan::RUNS;
 
     #[pymodule_export]
     use crate::discovery::{Discoverer, benchmark, embed, rank_cases};

@@ -1,9 +1,8 @@
 //! The page, and the files that go with it.
 
 use askama::Template;
-use mnet_experiment::{
-    Benchmark, CaseRanks, Config, Error, Forecast, Reproduction, ResultsFolder, Run, Sweep,
-};
+use mnet_discovery::{Benchmark, CaseRanks};
+use mnet_experiment::{Config, Error, Forecast, Reproduction, ResultsFolder, Run, Sweep};
 use mnet_graph::{LaterRelease, Summary, counted};
 
 use crate::chart::{Chart, Drawing};

@@ -3,7 +3,6 @@
 mod answers;
 mod assessed;
 mod cell;
-mod discoveries;
 mod folder;
 mod predictions;
 mod scores;

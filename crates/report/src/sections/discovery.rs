@@ -1,7 +1,6 @@
 //! Discovery benchmarks, in the shape of the paper's tables: a row for each source and a column for each rule.
 
-use mnet_discovery::Method;
-use mnet_experiment::{Benchmark, CaseRank, CaseRanks, RANK_METRICS};
+use mnet_discovery::{Benchmark, CaseRank, CaseRanks, Method, RANK_METRICS};
 
 use super::distinct;
 use crate::chart::{Estimate, RowBars};

@@ -1,8 +1,8 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use mnet_discovery::{Link, Method, Question, Ranker, Scorer, Task, Trainer};
-use mnet_experiment::{Answers, Error, Inquiry, ResultsFolder};
+use mnet_discovery::{Answers, Inquiry, Link, Method, Question, Ranker, Scorer, Task, Trainer};
+use mnet_experiment::ResultsFolder;
 use mnet_graph::counted;
 use serde::Serialize;
 
@@ -88,12 +88,10 @@ impl Ask {
     fn run(&self, a: &str, c: Option<&str>, console: &Console) -> anyhow::Result<()> {
         let (task, training) =
             (if c.is_some() { Task::Closed } else { Task::Open }, self.training.training());
-        training.check().map_err(Error::from)?;
+        training.check()?;
         let saved = self.ranker.as_deref().map(Ranker::open).transpose()?;
-        let method = saved
-            .as_ref()
-            .map_or_else(|| Method::named(&self.method, task), |ranker| Ok(ranker.method()))
-            .map_err(Error::from)?;
+        let method =
+            saved.as_ref().map_or_else(|| Method::named(&self.method, task), |ranker| Ok(ranker.method()))?;
         let folder = self.out.as_deref().map(ResultsFolder::new).transpose()?;
 
         let sources = self.records.sources();
@@ -116,7 +114,7 @@ impl Ask {
         let mut answers = inquiry.answer(&Scorer::of_ranker(&graph, &ranker)?, most)?;
 
         if let Some(mut folder) = folder {
-            folder.add_answers(&answers)?;
+            super::tables::add_answers(&mut folder, &answers)?;
             folder.record("question", [a].into_iter().chain(c).collect::<Vec<_>>());
             folder.record("method", method.to_string());
             folder.record("cutoff", graph.cutoff());
@@ -126,7 +124,7 @@ impl Ask {
         answers.best.truncate(printed);
         deliver(None, console, |out| match self.format {
             Format::Text => describe(out, &answers, method),
-            Format::Tsv => answers.write_table(out),
+            Format::Tsv => super::tables::write_answers(&answers, out),
         })?;
         if let Some(out) = &self.out {
             console.note(format_args!("All answers and their links are in {}", out.display()));

@@ -2,8 +2,8 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use mnet_discovery::{Method, Task};
-use mnet_experiment::{BenchmarkPlan, ResultsFolder};
+use mnet_discovery::{BenchmarkPlan, Method, Task};
+use mnet_experiment::ResultsFolder;
 use mnet_report::Report;
 use serde::Serialize;
 
@@ -68,11 +68,11 @@ impl Benchmark {
 
         let (report, files, notes) = if let Some(cases) = &self.cases {
             let found = plan.rank_cases(literature, cases)?;
-            folder.iter_mut().try_for_each(|folder| folder.add_case_ranks(&found))?;
+            folder.iter_mut().try_for_each(|folder| super::tables::add_case_ranks(folder, &found))?;
             (Report::of_cases(&found), found.files, found.notes)
         } else {
             let found = plan.run(literature, self.queries.as_deref(), self.max_queries.map(usize::from))?;
-            folder.iter_mut().try_for_each(|folder| folder.add_benchmark(&found))?;
+            folder.iter_mut().try_for_each(|folder| super::tables::add_benchmark(folder, &found))?;
             (
                 Report::of_benchmark(&found),
                 super::files(&found.graph).cloned().collect(),

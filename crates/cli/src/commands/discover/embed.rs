@@ -1,7 +1,6 @@
 use std::path::PathBuf;
 
 use mnet_discovery::Embedding;
-use mnet_experiment::Error;
 
 use super::{LineArgs, RecordArgs};
 use crate::commands::answer::deliver;
@@ -24,7 +23,7 @@ pub struct Embed {
 impl Embed {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
         let (sources, training) = (self.records.sources(), self.line.training());
-        training.check().map_err(Error::from)?;
+        training.check()?;
         let graph = self.records.literature(&sources, console).graph_to_embed()?;
         super::note_graph(&graph, console);
         if let Some(out) = &self.out {

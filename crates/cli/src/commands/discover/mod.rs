@@ -3,11 +3,11 @@
 mod ask;
 mod benchmark;
 mod embed;
+mod tables;
 
 use std::path::PathBuf;
 
-use mnet_discovery::{Graph, Sources, Training, Year};
-use mnet_experiment::Literature;
+use mnet_discovery::{Graph, Literature, Sources, Training, Year};
 use mnet_graph::text::Lines;
 use serde::Serialize;
 

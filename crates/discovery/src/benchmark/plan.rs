@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use mnet_discovery::{Graph, Method, Pool, Scorer, Source, Task, Trainer, Training};
+use crate::{Graph, Method, Pool, Scorer, Source, Task, Trainer, Training};
 use serde::{Serialize, Serializer};
 
-use crate::{Error, Progress};
+use crate::Error;
+use mnet_interrupt::Progress;
 
 const MOST_RUNS: usize = 100;
 
@@ -36,7 +37,7 @@ impl BenchmarkPlan {
     pub fn new(names: &[String], task: Option<Task>, training: Training, runs: usize) -> Result<Self, Error> {
         training.check()?;
         if !(1..=MOST_RUNS).contains(&runs) {
-            return Err(Error::Usage(format!("the runs must number from 1 to {MOST_RUNS}")));
+            return Err(Error::Setting(format!("the runs must number from 1 to {MOST_RUNS}")));
         }
         let is_closed = |name: &String| {
             Method::matching(name, Task::Open).is_err() && Method::matching(name, Task::Closed).is_ok()

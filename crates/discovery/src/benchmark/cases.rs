@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use mnet_discovery::{Case, Corpus, Graph, Method, Pool, Question, Sources, Task, Year};
+use crate::{Case, Corpus, Graph, Method, Pool, Question, Sources, Task, Year};
 use mnet_learn::Ranking;
 
-use super::{BenchmarkPlan, Literature};
 use crate::Error;
+use crate::{BenchmarkPlan, Literature};
 
 pub struct CaseRanks {
     pub plan: BenchmarkPlan,
@@ -45,7 +45,7 @@ impl CaseRank {
 impl BenchmarkPlan {
     /// Ranks the known discoveries in the file at `path`: C from A, or in closed discovery B from both.
     pub fn rank_cases(&self, literature: Literature, path: &Path) -> Result<CaseRanks, Error> {
-        let listed = mnet_discovery::read_cases((literature.open)(path)?)?;
+        let listed = crate::read_cases((literature.open)(path)?)?;
         let (listed, without_b): (Vec<_>, Vec<_>) =
             listed.into_iter().partition(|case| self.task == Task::Open || case.b.is_some());
         let mut found =

@@ -1,15 +1,21 @@
 //! Time-sliced evaluation: methods see the years up to a cut-off, and are judged on the links that came after.
 
+mod cases;
+mod plan;
+
 use std::path::Path;
 use std::sync::Arc;
 
-use mnet_discovery::{Graph, Question, Task, Year};
+use crate::{Graph, Question, Task, Year};
 use mnet_learn::Ranking;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
-use super::{BenchmarkPlan, Literature};
+use crate::Literature;
+
 use crate::Error;
+pub use cases::{CaseRank, CaseRanks, RankedCase};
+pub use plan::BenchmarkPlan;
 
 /// Mean rank, mean average precision, mean reciprocal rank and R-precision.
 pub const RANK_METRICS: [&str; 4] = ["mr", "map", "mrr", "r_precision"];
@@ -30,6 +36,15 @@ pub struct Benchmark {
     pub notes: Vec<String>,
 }
 
+impl Benchmark {
+    /// The method, the metric and the value of each row of `metrics.tsv`.
+    pub fn rows(&self) -> impl Iterator<Item = (String, &'static str, f64)> {
+        self.plan.methods.iter().zip(&self.values).flat_map(|(method, values)| {
+            RANK_METRICS.into_iter().zip(*values).map(|(metric, value)| (method.to_string(), metric, value))
+        })
+    }
+}
+
 impl BenchmarkPlan {
     /// Asks about the concepts or pairs in the file `queries`, or about all, or a `sample` of so many questions.
     pub fn run(
@@ -40,7 +55,7 @@ impl BenchmarkPlan {
     ) -> Result<Benchmark, Error> {
         let corpus = literature.corpus(&self.methods)?;
         if corpus.states_metrics() && (self.task == Task::Closed || literature.cutoff.is_none()) {
-            return Err(Error::Usage(match self.task {
+            return Err(Error::Setting(match self.task {
                 Task::Open => "LION's edges are read for one year; give it with --cutoff".into(),
                 Task::Closed => "LION's edges name no documents, so closed discovery needs known discoveries: give --cases".into(),
             }));
@@ -55,13 +70,13 @@ impl BenchmarkPlan {
         let rows = match queries {
             None => (0..graph.size()).map(|concept| vec![concept]).collect(),
             Some(path) => {
-                let (rows, problems) =
-                    mnet_discovery::read_queries((literature.open)(path)?, &graph, self.task)?;
+                let (rows, problems) = crate::read_queries((literature.open)(path)?, &graph, self.task)?;
                 if !problems.is_empty() {
                     notes.push(format!(
                         "left out of the queries ({}): {}",
                         problems.len(),
-                        crate::examples(problems.iter().map(String::as_str))
+                        problems[..problems.len().min(5)].join(", ")
+                            + if problems.len() > 5 { ", ..." } else { "" }
                     ));
                 }
                 rows

@@ -1,6 +1,6 @@
 //! One question's ranked answers, each with its linking concepts and their documents.
 
-use mnet_discovery::{Graph, Path, Pool, Question, Scorer};
+use crate::{Graph, Path, Pool, Question, Scorer};
 use rayon::prelude::*;
 
 use crate::Error;
@@ -53,7 +53,7 @@ impl<'a> Inquiry<'a> {
     pub fn answer(&self, scorer: &Scorer, most: usize) -> Result<Answers<'a>, Error> {
         let (graph, question) = (self.graph, self.pool.question());
         if scorer.task() != question.task() {
-            return Err(Error::Usage(format!(
+            return Err(Error::Setting(format!(
                 "the ranker is for {} discovery, not {}",
                 scorer.task(),
                 question.task()
@@ -85,5 +85,18 @@ impl Answer {
             }
         }
         seen
+    }
+}
+
+impl Answers<'_> {
+    /// The identifiers and the names of an answer's linking concepts, and its documents, each parted by `|`.
+    pub fn lists(&self, answer: &Answer) -> [String; 3] {
+        let (concepts, via) = (&self.graph.corpus().concepts, || answer.paths.iter().map(|path| path.via));
+        [
+            via().map(|it| concepts.id(it)).collect(),
+            via().map(|it| concepts.label(it)).collect(),
+            answer.documents(),
+        ]
+        .map(|items| items.join("|"))
     }
 }

@@ -1,21 +1,12 @@
-//! Literature-based discovery as every face offers it: answers, time-sliced benchmarks and known discoveries.
-
-mod answers;
-mod benchmark;
-mod cases;
-mod plan;
+//! From files to the graph that a method needs.
 
 use std::sync::Arc;
 
-use mnet_discovery::{Corpus, EdgeMetric, Graph, Method, Ranker, Source, Sources, Wanted, Year};
+use crate::{Corpus, EdgeMetric, Graph, Method, Ranker, Source, Sources, Wanted, Year};
 use mnet_graph::Opener;
 
-pub use answers::{Answer, Answers, Inquiry};
-pub use benchmark::{Benchmark, RANK_METRICS};
-pub use cases::{CaseRank, CaseRanks, RankedCase};
-pub use plan::BenchmarkPlan;
-
-use crate::{Error, Progress};
+use crate::Error;
+use mnet_interrupt::Progress;
 
 /// Where the records are, and the year up to which they count.
 #[derive(Clone, Copy)]
@@ -29,7 +20,7 @@ pub struct Literature<'a> {
 impl Literature<'_> {
     /// The graph for these `methods`, by default with every year.
     pub fn graph(&self, methods: &[Method]) -> Result<Arc<Graph>, Error> {
-        Ok(Graph::at(&self.corpus(methods)?, self.cutoff)?)
+        Graph::at(&self.corpus(methods)?, self.cutoff)
     }
 
     /// The same for a `ranker` that was saved. A net has vectors only for the concepts of its own time, so
@@ -41,15 +32,15 @@ impl Literature<'_> {
 
     /// The same for LINE alone.
     pub fn graph_to_embed(&self) -> Result<Arc<Graph>, Error> {
-        Ok(Graph::at(&self.read(&[EdgeMetric::Jaccard])?, self.cutoff)?)
+        Graph::at(&self.read(&[EdgeMetric::Jaccard])?, self.cutoff)
     }
 
-    fn corpus(&self, methods: &[Method]) -> Result<Arc<Corpus>, Error> {
+    pub(crate) fn corpus(&self, methods: &[Method]) -> Result<Arc<Corpus>, Error> {
         self.read(&methods.iter().filter_map(|method| method.source.metric()).collect::<Vec<_>>())
     }
 
     fn read(&self, metrics: &[EdgeMetric]) -> Result<Arc<Corpus>, Error> {
         self.progress.begin("loading", 1);
-        Ok(Corpus::read(self.sources, Wanted { cutoff: self.cutoff, metrics }, self.open)?)
+        Corpus::read(self.sources, Wanted { cutoff: self.cutoff, metrics }, self.open)
     }
 }
