@@ -1,7 +1,7 @@
 //! What concepts are called, and which one a user means.
 
-use mnet_graph::quoted;
 use mnet_learn::Best;
+use mnet_tabular::quoted;
 
 use crate::Error;
 
@@ -27,7 +27,7 @@ pub(crate) struct Concept {
 pub(crate) fn key(id: &str) -> &str {
     match id.split_at_checked(5) {
         Some((prefix, rest)) if prefix.eq_ignore_ascii_case("MESH:") && !rest.is_empty() => rest,
-        _ => mnet_graph::spelling::without_decimal_zero(id),
+        _ => mnet_tabular::spelling::without_decimal_zero(id),
     }
 }
 

@@ -2,7 +2,7 @@
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(transparent)]
-    Input(#[from] mnet_graph::Error),
+    Input(#[from] mnet_tabular::Error),
     #[error(transparent)]
     Store(#[from] mnet_store::Error),
     /// Settings that cannot be right, whatever the data.
@@ -23,6 +23,6 @@ pub enum Error {
 impl Error {
     /// Whether the settings are at fault, and not the data.
     pub fn is_usage(&self) -> bool {
-        matches!(self, Self::Setting(_) | Self::Input(mnet_graph::Error::Setting(_)))
+        matches!(self, Self::Setting(_) | Self::Input(mnet_tabular::Error::Setting(_)))
     }
 }

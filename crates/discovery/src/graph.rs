@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use mnet_graph::counted;
+use mnet_tabular::counted;
 use rayon::prelude::*;
 
 use crate::corpus::Era;

@@ -7,7 +7,7 @@
 //! use mnet_discovery::{Corpus, Graph, Method, Question, Scorer, Sources, Task, Trainer, Training};
 //!
 //! let sources = Sources { input: vec!["pubmed.xml.gz".into()], ..Sources::default() };
-//! let corpus = Corpus::read(&sources, Default::default(), &mnet_graph::text::Lines::open)?;
+//! let corpus = Corpus::read(&sources, Default::default(), &mnet_tabular::read::Lines::open)?;
 //! let graph = Graph::at(&corpus, None)?;
 //! let mut trainer = Trainer::new(&graph, Task::Open, Training::default(), &mnet_interrupt::Silent);
 //! let scorer = Scorer::of_ranker(&graph, &trainer.ranker(Method::DEFAULT)?)?;

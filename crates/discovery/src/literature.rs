@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::{Corpus, EdgeMetric, Graph, Method, Ranker, Source, Sources, Wanted, Year};
-use mnet_graph::Opener;
+use mnet_tabular::read::Opener;
 
 use crate::Error;
 use mnet_interrupt::Progress;

@@ -133,7 +133,7 @@ impl Method {
         Err(Error::Setting(
             match Model::ALL.into_iter().find(|model| model.name() == parts[0] && model.task() != task) {
                 Some(model) => format!("{} is for {} discovery, not {task}", model.name(), model.task()),
-                None => format!("there is no method {}. {}", mnet_graph::quoted(name), Self::grammar(task)),
+                None => format!("there is no method {}. {}", mnet_tabular::quoted(name), Self::grammar(task)),
             },
         ))
     }
@@ -145,7 +145,7 @@ impl Method {
         if found.iter().any(|method| family(method) != family(&found[0])) {
             return Err(Error::Setting(format!(
                 "{} names several methods; pick one",
-                mnet_graph::quoted(name)
+                mnet_tabular::quoted(name)
             )));
         }
         let is_usual = |method: &&Self| matches!(method.source, Source::Net(model, combiner) if combiner == model.usual_combiner());

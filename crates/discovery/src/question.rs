@@ -109,7 +109,7 @@ impl std::str::FromStr for Task {
     fn from_str(name: &str) -> Result<Self, Error> {
         let task = [Self::Open, Self::Closed].into_iter().find(|task| task.to_string() == name);
         task.ok_or_else(|| {
-            Error::Setting(format!("the task is open or closed, not {}", mnet_graph::quoted(name)))
+            Error::Setting(format!("the task is open or closed, not {}", mnet_tabular::quoted(name)))
         })
     }
 }

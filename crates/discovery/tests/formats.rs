@@ -5,13 +5,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use mnet_discovery::{Corpus, Error, Graph, Question, Sources, Task, Wanted, read_queries};
-use mnet_graph::text::Lines;
+use mnet_tabular::read::Lines;
 
 const YEARS: &str = "pmid,year\n11,2001\n12,2002\n13,2003\n";
 /// What [`links`] gives for each of the files in the first test.
 const LINKS: [&str; 4] = ["D1-D2 2001 11", "D1-D3 2001 11", "D2-D3 2001 12,11", "D3-D4 2003 13"];
 
-fn lines(text: &str) -> Result<Lines, mnet_graph::Error> {
+fn lines(text: &str) -> Result<Lines, mnet_tabular::Error> {
     Lines::new("in".as_ref(), Cursor::new(text.to_owned()))
 }
 
@@ -131,10 +131,10 @@ fn files_that_cannot_be_read_say_why() {
     let whole = medline();
     let cases = [
         ("1\t2001\ta|b\n2\t2002\ta|c\n3\t03\ta|d\n", "line 3: \"03\" has no year"),
-        ("a\tb\t0.5\nb\tc\t0.1\n", "looks like an edge list"),
+        ("a\tb\t0.5\nb\tc\t0.1\n", "expected rows with the columns document"),
         ("a\tb\tx\nb\tc\ty\n", "expected rows with the columns document, year and concepts"),
         ("2.7E+07\t2001\ta\n2.7E+07\t2001\tb\n", "formatted as a number"),
-        (">P1\nMKV\n", "looks like sequences in FASTA format"),
+        (">P1\nMKV\n", "expected rows with the columns document"),
         ("1\t2001\ta\n2\t2002\tb\n", "no record of the input links two concepts"),
         ("pmid\tyear\tjournal\ttags\n1\t2001\tCell\ta|b\n", "which of journal, tags holds the concepts"),
         ("77|t|T\n77\t0\t1\ta\tGene\t1\n", "none of its annotated documents is in the table of years"),

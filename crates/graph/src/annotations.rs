@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use crate::formats::{self, Contents, EVERY_TAXON, Kind, Request};
-use crate::text::Lines;
 use crate::{Error, FileSummary, Inputs, Names, Purpose};
+use mnet_tabular::read::Lines;
 
 /// A file's labels in its own names, not propagated.
 #[derive(Debug)]

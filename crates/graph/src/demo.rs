@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use crate::text::Lines;
 use crate::{Dataset, Error, Inputs, Purpose, Summary, load_from};
+use mnet_tabular::read::Lines;
 
 /// Human genes with GO labels and four networks, built as a user's gene-to-feature tables would be.
 /// The summary lists no files, as none is on disk.

@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 
 use mnet_store::AtomicFile;
 
-use crate::load::{files_in, plain};
+use crate::files_in;
+use crate::load::plain;
 use crate::ontology::{escaped, go_aspect};
 use crate::{Dataset, Error, Inputs, Network, limits};
 

@@ -4,8 +4,9 @@ use std::fmt;
 
 use rayon::prelude::*;
 
-use crate::summary::{grouped, percent};
+use crate::summary::percent;
 use crate::{Dataset, Network, Summary};
+use mnet_tabular::grouped;
 
 /// Every count of a [`Summary`], and how far the networks repeat each other.
 pub struct Inspection<'a> {

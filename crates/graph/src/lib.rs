@@ -6,7 +6,6 @@
 mod annotations;
 mod dataset;
 mod demo;
-mod error;
 mod export;
 mod fetch;
 mod formats;
@@ -17,33 +16,24 @@ pub mod limits;
 mod lists;
 mod load;
 mod matched;
-mod names;
 mod ontology;
 mod proteins;
 mod similarity;
-pub mod spelling;
 mod summary;
-pub mod text;
 
 pub use annotations::Annotations;
 pub use dataset::{Dataset, Labels, Network, Sparse, Term};
 pub use demo::demo;
-pub use error::{Error, quoted};
 pub use export::{export, export_keeping};
 pub use fetch::{FetchEvent, FetchPlan, FetchRequest};
-pub use formats::{
-    Interaction, Interactor, describe, format_names, read_accretion, read_interactions, read_predictions,
-    read_term_names,
-};
+pub use formats::{format_names, read_accretion, read_predictions};
 pub use inputs::{Inputs, Purpose};
 pub use inspection::Inspection;
 pub use lists::{read_folds, read_folds_from, read_names};
-pub use load::{
-    LaterRelease, Memory, Opener, Releases, Source, files_in, load, load_for_inspection, load_from,
-    load_releases,
-};
+pub use load::{LaterRelease, Memory, Releases, Source, load, load_for_inspection, load_from, load_releases};
 pub use matched::Matched;
-pub use names::Names;
+pub use mnet_tabular::read::{self as text, Opener, files_in};
+pub use mnet_tabular::{Count, Error, FileSummary, Names, counted, quoted, spelling};
 pub use ontology::{Ontology, OntologyTerm, Propagator, aspect_name};
 pub use proteins::{Lookup, Proteins};
-pub use summary::{AspectSummary, Count, FileSummary, NetworkSummary, Summary, counted};
+pub use summary::{AspectSummary, NetworkSummary, Summary};

@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use crate::error::a_few;
-use crate::text::{Lines, Row, Separator, Table, has_word, is_column_name, is_number};
 use crate::{Error, Names, Proteins, formats, limits, quoted};
+use mnet_tabular::a_few;
+use mnet_tabular::read::{Lines, Row, Separator, TableReader, has_word, is_column_name, is_number};
 
 /// The distinct names in a list as people type it: one a line, or parted by commas, semicolons, tabs or
 /// spaces. Of a table, with a header or with numbers or prose beside the names, only the names' column.
 pub fn read_names(path: &Path) -> Result<Vec<String>, Error> {
-    let mut table = Table::new_keeping_top(Lines::open(path)?)?;
+    let mut table = TableReader::new_keeping_top(Lines::open(path)?)?;
     if let Some(looks_like) = formats::describe(&mut table) {
         return Err(Error::WrongKind { path: path.into(), looks_like, expected: "a list of proteins" });
     }
@@ -72,7 +72,7 @@ pub fn read_folds(path: &Path, proteins: &Proteins) -> Result<Vec<Option<u32>>, 
 
 /// Like [`read_folds`], for a table that need not be on disk.
 pub fn read_folds_from(lines: Lines, proteins: &Proteins) -> Result<Vec<Option<u32>>, Error> {
-    let mut table = Table::new(lines)?;
+    let mut table = TableReader::new(lines)?;
     let mut columns = table.columns();
     let titled = columns.iter().position(|&column| has_word(table.title(column), &["fold"]));
     let numeric = columns.iter().rposition(|&column| table.mostly(|row| is_number(row.get(column))));

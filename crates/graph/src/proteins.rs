@@ -50,7 +50,7 @@ impl Proteins {
 
     /// Like [`find`](Self::find), but tells why not. An exact match wins; another case counts if only one fits.
     pub fn lookup(&self, name: &str) -> Lookup {
-        let name = crate::spelling::without_decimal_zero(name);
+        let name = mnet_tabular::spelling::without_decimal_zero(name);
         if let Ok(index) = self.ids.binary_search_by(|id| id.as_str().cmp(name)) {
             return Lookup::Protein(index as u32);
         }

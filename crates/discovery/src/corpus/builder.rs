@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use mnet_graph::{FileSummary, Names, spelling};
+use mnet_tabular::{FileSummary, Names, spelling};
 use rayon::prelude::*;
 
 use super::{Corpus, Documents, Era, Given, Year};
@@ -53,7 +53,7 @@ impl Builder {
         if own == name || synonyms.len() >= MOST_SYNONYMS || synonyms.iter().any(|known| known == name) {
             return;
         }
-        if !["", "-", "N/A"].contains(&name) && name.len() <= mnet_graph::limits::NAME_BYTES {
+        if !["", "-", "N/A"].contains(&name) && name.len() <= mnet_tabular::limits::NAME_BYTES {
             let name = name.replace(char::is_control, " ");
             if own.is_empty() { *own = name } else { synonyms.push(name) }
         }

@@ -1,7 +1,7 @@
 //! Documents by name. Most names are numbers, such as PubMed's, which need no table.
 
-use mnet_graph::text::is_missing;
-use mnet_graph::{Names, quoted, spelling};
+use mnet_tabular::read::is_missing;
+use mnet_tabular::{Names, quoted, spelling};
 
 use crate::limits;
 

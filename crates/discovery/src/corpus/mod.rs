@@ -9,7 +9,7 @@ mod documents;
 use std::fmt;
 use std::ops::Range;
 
-use mnet_graph::{FileSummary, counted};
+use mnet_tabular::{FileSummary, counted};
 
 pub(crate) use builder::Builder;
 pub(crate) use documents::Documents;

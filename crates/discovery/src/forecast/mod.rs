@@ -176,7 +176,7 @@ impl fmt::Display for Forecaster {
                 write!(
                     out,
                     "default learned from {} that were answered in {years}",
-                    mnet_graph::counted(questions, "question")
+                    mnet_tabular::counted(questions, "question")
                 )
             }
         }

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use mnet_graph::text::{Lines, Table, is_missing};
-use mnet_graph::{Error, quoted};
+use mnet_tabular::read::{Lines, TableReader, is_missing};
+use mnet_tabular::{Error, quoted};
 
 use super::year::{year_at, year_in};
 use crate::{Graph, Task, Year};
@@ -23,7 +23,7 @@ pub struct Case {
 /// Reads a table with the header `a`, `c` and any of `b`, `cutoff`, `name` and `input`. Without a header the
 /// columns are A, C or A, B, C, and then any cut-off.
 pub fn read_cases(lines: Lines) -> Result<Vec<Case>, Error> {
-    let mut table = Table::new_keeping_top(lines)?;
+    let mut table = TableReader::new_keeping_top(lines)?;
     let [a, b, c, cutoff, name, input] = if table.find_header(&["a", "c"]) {
         let cutoff = table.position("cutoff").or(table.position("year"));
         let [a, b, c, name, input] = ["a", "b", "c", "name", "input"].map(|title| table.position(title));

@@ -1,35 +1,103 @@
-//! BioGRID's files. Each row is a unit, whatever its species, dated by its citation.
+//! BioGRID's and PSI-MITAB's files. Each row is a unit, whatever its species, dated by its citation.
 
-use mnet_graph::Error;
-use mnet_graph::text::Table;
+use mnet_tabular::Error;
+use mnet_tabular::read::{Row, TableReader, cross_references};
 
 use super::year::year_in;
 use crate::corpus::Builder;
 
+/// BioGRID's titles, with `*` for A or B. The first that a row fills identifies the protein.
+const IDS: [&str; 5] =
+    ["Entrez Gene Interactor *", "INTERACTOR_*", "Systematic Name Interactor *", NAMES[0], NAMES[1]];
+/// The first that a row fills is the concept's own name.
+const NAMES: [&str; 6] = [
+    "Official Symbol Interactor *",
+    "OFFICIAL_SYMBOL_*",
+    "Systematic Name Interactor *",
+    "SWISS-PROT Accessions Interactor *",
+    "Synonyms Interactor *",
+    "ALIASES_FOR_*",
+];
+
 /// Gives the format's description, or `None` if the table holds no interactions.
-pub fn read(table: &mut Table, builder: &mut Builder) -> Result<Option<&'static str>, Error> {
-    let mut concepts = Vec::new();
-    let format = mnet_graph::read_interactions(table, |row, interaction| {
-        let in_brackets = interaction.citation.rsplit_once('(').and_then(|(_, end)| year_in(end));
-        let Some(year) = in_brackets.or_else(|| year_in(interaction.citation)) else {
-            builder.file.drop("rows without a year in their citation", interaction.citation);
-            return Ok(());
-        };
-        for side in interaction.pair {
-            let Some(concept) = builder.concept(side.id).map_err(|problem| row.error(problem))? else {
-                continue;
-            };
-            // TAB 1 writes Entrez gene 4087 as ETG4087.
-            let names = [side.symbol].into_iter().chain(side.synonyms).chain(side.id.strip_prefix("ETG"));
-            names.for_each(|name| builder.call(concept, name));
-            concepts.push(concept);
-        }
-        let publication = interaction.publication.trim_start_matches("PUBMED:");
-        let name = if ["", "-", "0"].contains(&publication) { interaction.citation } else { publication };
-        let added =
-            builder.document(name).and_then(|document| builder.unit(Some(document), year, &mut concepts));
-        added.map_err(|problem| row.error(problem))
-    })?;
+pub fn read(table: &mut TableReader, builder: &mut Builder) -> Result<Option<&'static str>, Error> {
+    let is_mitab = |row: &Row| {
+        row.get(0).contains(':') && (row.get(9).starts_with("taxid:") || row.get(6).contains("MI:"))
+    };
+    let format = if IDS.iter().any(|id| table.find_header(&["Experimental System", &id.replace('*', "A")])) {
+        read_biogrid(table, builder)?;
+        "a BioGRID network"
+    } else if table.mostly(is_mitab) {
+        table.start_at(is_mitab);
+        table.for_each(|row| read_mitab(row, builder))?;
+        "a PSI-MITAB network"
+    } else {
+        return Ok(None);
+    };
     builder.file.rows = table.rows_read();
-    Ok(format)
+    Ok(Some(format))
+}
+
+fn read_biogrid(table: &mut TableReader, builder: &mut Builder) -> Result<(), Error> {
+    let find = |titles: [&str; 2]| table.column(titles[0]).or_else(|_| table.column(titles[1]));
+    let (citation, publication) = (find(["SOURCE", "Author"])?, find(["Pubmed ID", "Publication Source"])?);
+    let sides = ["A", "B"].map(|letter| {
+        let columns = |titles: &[&str]| -> Vec<usize> {
+            titles.iter().filter_map(|title| table.position(&title.replace('*', letter))).collect()
+        };
+        (columns(&IDS), columns(&NAMES))
+    });
+    table.for_each(|row| {
+        row.require(citation.max(publication) + 1)?;
+        let pair = sides.each_ref().map(|(ids, names)| {
+            let id = ids.iter().map(|&id| row.get(id)).find(|id| !["", "-"].contains(id)).unwrap_or_default();
+            // TAB 1 writes Entrez gene 4087 as ETG4087.
+            (id, names.iter().flat_map(|&column| row.get(column).split('|')).chain(id.strip_prefix("ETG")))
+        });
+        add(row, pair, row.get(citation), row.get(publication).trim_start_matches("PUBMED:"), builder)
+    })
+}
+
+fn read_mitab(row: &Row, builder: &mut Builder) -> Result<(), Error> {
+    let (citation, publication, is_negative) = (7, 8, 35);
+    row.require(publication + 1)?;
+    if row.get(is_negative).eq_ignore_ascii_case("true") {
+        builder.file.drop("rows that report no interaction", "");
+        return Ok(());
+    }
+    let pair = [0, 1].map(|side| {
+        let names = || [2, 4].into_iter().flat_map(move |column| cross_references(row.get(column + side)));
+        let symbol = names().find(|name| {
+            let is_word = name.database.starts_with("entrez") && name.value.contains(char::is_alphabetic);
+            name.remark == "gene name" || (name.remark.is_empty() && is_word)
+        });
+        let id = cross_references(row.get(side)).next().map_or("", |id| id.value);
+        (id, symbol.into_iter().chain(names()).map(|name| name.value))
+    });
+    let pubmed = cross_references(row.get(publication)).find(|id| id.database == "pubmed");
+    add(row, pair, row.get(citation), pubmed.map_or(row.get(publication), |id| id.value), builder)
+}
+
+/// `pair` holds each interactor's identifier and names, and `citation` reads like `Miller JP (2005)`.
+fn add<'a>(
+    row: &Row,
+    pair: [(&str, impl Iterator<Item = &'a str>); 2],
+    citation: &str,
+    publication: &str,
+    builder: &mut Builder,
+) -> Result<(), Error> {
+    let in_brackets = citation.rsplit_once('(').and_then(|(_, end)| year_in(end));
+    let Some(year) = in_brackets.or_else(|| year_in(citation)) else {
+        builder.file.drop("rows without a year in their citation", citation);
+        return Ok(());
+    };
+    let mut concepts = Vec::with_capacity(2);
+    for (id, names) in pair {
+        let Some(concept) = builder.concept(id).map_err(|problem| row.error(problem))? else { continue };
+        names.for_each(|name| builder.call(concept, name));
+        concepts.push(concept);
+    }
+    let name = if ["", "-", "0"].contains(&publication) { citation } else { publication };
+    let added = builder.document(name).and_then(|document| builder.unit(Some(document), year, &mut concepts));
+    added.map_err(|problem| row.error(problem))
 }

@@ -1,7 +1,7 @@
 //! LION's `edges.csv`: an edge a row, with its first year and each metric's value in every year from then on.
 
-use mnet_graph::text::{Row, Table};
-use mnet_graph::{Error, quoted};
+use mnet_tabular::read::{Row, TableReader};
+use mnet_tabular::{Error, quoted};
 
 use super::Wanted;
 use super::year::year_at;
@@ -10,11 +10,11 @@ use crate::{EdgeMetric, Year};
 
 const COLUMNS: [&str; 3] = [":START_ID", ":END_ID", "year:int"];
 
-pub fn fits(table: &mut Table) -> bool {
+pub fn fits(table: &mut TableReader) -> bool {
     table.find_header(&COLUMNS)
 }
 
-pub fn read(mut table: Table, wanted: Wanted, builder: &mut Builder) -> Result<(), Error> {
+pub fn read(mut table: TableReader, wanted: Wanted, builder: &mut Builder) -> Result<(), Error> {
     let (start, end, year) =
         (table.column(COLUMNS[0])?, table.column(COLUMNS[1])?, table.column(COLUMNS[2])?);
     let column_of = |metric: EdgeMetric| {

@@ -1,7 +1,7 @@
 //! MEDLINE's XML, as NLM's baseline, its updates and E-utilities give it. An article is a unit of MeSH descriptors.
 
-use mnet_graph::Error;
-use mnet_graph::text::Lines;
+use mnet_tabular::Error;
+use mnet_tabular::read::Lines;
 use quick_xml::events::{BytesStart, Event};
 
 use super::year::year_in;

@@ -4,6 +4,7 @@ mod cases;
 mod interactions;
 mod lion;
 mod medline;
+mod names;
 mod pubtator;
 mod records;
 mod year;
@@ -11,8 +12,8 @@ mod year;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use mnet_graph::text::{Lines, Table};
-use mnet_graph::{Error as FileError, FileSummary, Opener};
+use mnet_tabular::read::{Lines, Opener, TableReader};
+use mnet_tabular::{Error as FileError, FileSummary};
 use serde::Serialize;
 
 pub use cases::{Case, read_cases, read_queries};
@@ -46,7 +47,11 @@ impl Corpus {
         }
         let (mut builder, mut files, mut paths) = (Builder::default(), Vec::new(), Vec::new());
         for path in &sources.input {
-            paths.extend(if path.is_dir() { mnet_graph::files_in(path)? } else { vec![path.clone()] });
+            paths.extend(if path.is_dir() {
+                mnet_tabular::read::files_in(path)?
+            } else {
+                vec![path.clone()]
+            });
         }
         // A folder may hold these too, and a file that is named twice must not count twice.
         let real = |path: &PathBuf| path.canonicalize().unwrap_or_else(|_| path.clone());
@@ -68,15 +73,7 @@ impl Corpus {
             files.push(std::mem::take(&mut builder.file));
         }
         if let Some(path) = &sources.names {
-            let named =
-                mnet_graph::read_term_names(open(path)?)?.into_iter().filter(|(_, name)| !name.is_empty());
-            if named.map(|(id, name)| usize::from(builder.rename(&id, name))).sum::<usize>() == 0 {
-                return Err(FileError::in_file(
-                    path,
-                    "its first column has no identifier of the input's concepts",
-                )
-                .into());
-            }
+            names::read(open(path)?, &mut builder)?;
         }
         files.extend(sources.years.iter().chain(&sources.names).map(|path| summary(path)));
         Ok(Arc::new(builder.finish(files)?))
@@ -100,7 +97,7 @@ fn read_file(
     if pubtator::fits(&mut lines)? {
         return pubtator::read(lines, years, builder).map(|()| "PubTator annotations");
     }
-    let mut table = Table::new(lines)?;
+    let mut table = TableReader::new(lines)?;
     if lion::fits(&mut table) {
         return lion::read(table, wanted, builder).map(|()| "LION's edges");
     }

@@ -1,7 +1,7 @@
 //! PubTator's annotations, with the texts or without. Each document is a unit.
 
-use mnet_graph::Error;
-use mnet_graph::text::Lines;
+use mnet_tabular::Error;
+use mnet_tabular::read::Lines;
 
 use super::year::Years;
 use crate::corpus::Builder;
@@ -21,7 +21,7 @@ fn entry(line: &str) -> Option<Entry<'_>> {
         let is_text = rest.starts_with("|t|") || rest.starts_with("|a|");
         return is_text.then_some(Entry { document, is_title: rest.starts_with("|t|"), mention: None });
     }
-    let is_offset = mnet_graph::spelling::is_digits;
+    let is_offset = mnet_tabular::spelling::is_digits;
     let is_kind = |cell: &str| {
         !cell.is_empty() && cell.chars().all(|letter| letter.is_ascii_alphabetic() || letter == '_')
     };
@@ -66,7 +66,7 @@ pub fn read(mut lines: Lines, years: Option<&Years>, builder: &mut Builder) -> R
             }
             return Err(at_line(format!(
                 "{} is no title, abstract or annotation",
-                mnet_graph::quoted(&line)
+                mnet_tabular::quoted(&line)
             )));
         };
         let year = years.of(document);
@@ -107,6 +107,6 @@ fn identifiers(kind: &str, cell: &str) -> Vec<String> {
     let ids = ids.map(|id| id.split("(Tax:").next().unwrap_or_default().trim());
     let named = ids.filter(|id| !["", "-", "-1", "None"].contains(id));
     named
-        .map(|id| if mnet_graph::spelling::is_digits(id) { format!("{kind}:{id}") } else { id.into() })
+        .map(|id| if mnet_tabular::spelling::is_digits(id) { format!("{kind}:{id}") } else { id.into() })
         .collect()
 }

@@ -2,23 +2,17 @@
 
 use std::collections::HashSet;
 
-use mnet_graph::Error;
-use mnet_graph::text::{Separator, Table, has_word};
+use mnet_tabular::Error;
+use mnet_tabular::read::{Separator, TableReader, has_word};
 
-use super::year::{dated_columns, year_at, year_in};
+use super::year::{dated_columns, year_at};
 use crate::corpus::Builder;
 
 pub const DESCRIPTION: &str = "a table of documents, years and concepts";
 const CONCEPT_TITLES: [&str; 9] =
     ["concept", "mesh", "term", "keyword", "entit", "descriptor", "heading", "gene", "protein"];
 
-pub fn read(mut table: Table, builder: &mut Builder) -> Result<(), Error> {
-    // Numbered concepts would pass for an edge list's weights.
-    let is_usual = table.position("year").is_some()
-        || table.mostly(|row| year_in(row.get(1)).is_some() && row.get(1).len() <= 10);
-    if !is_usual && let Some(looks_like) = mnet_graph::describe(&mut table) {
-        return Err(Error::WrongKind { path: table.path().into(), looks_like, expected: DESCRIPTION });
-    }
+pub fn read(mut table: TableReader, builder: &mut Builder) -> Result<(), Error> {
     let (document, year, others) = dated_columns(&mut table).filter(|found| !found.2.is_empty()).ok_or_else(|| {
         table.error("expected rows with the columns document, year and concepts, or a BioGRID, MEDLINE, PubTator or LION file")
     })?;
@@ -54,7 +48,7 @@ pub fn read(mut table: Table, builder: &mut Builder) -> Result<(), Error> {
 }
 
 /// Refuses a choice of columns that would take titles, journals or names beside identifiers for concepts.
-fn concept_columns(table: &Table, mut columns: Vec<usize>) -> Result<Vec<usize>, Error> {
+fn concept_columns(table: &TableReader, mut columns: Vec<usize>) -> Result<Vec<usize>, Error> {
     let titles =
         |columns: &[usize]| columns.iter().map(|&column| table.title(column).to_string()).collect::<Vec<_>>();
     if columns.iter().any(|&column| !has_word(table.title(column), &["name", "count", "type"])) {
@@ -77,7 +71,7 @@ fn concept_columns(table: &Table, mut columns: Vec<usize>) -> Result<Vec<usize>,
 
 /// What parts the concepts in a cell. Names hold commas and spaces, so those count only where nothing else could
 /// link two concepts.
-fn list_marks(table: &Table, document: usize, columns: &[usize]) -> &'static [char] {
+fn list_marks(table: &TableReader, document: usize, columns: &[usize]) -> &'static [char] {
     let cells = || table.sample().iter().map(|row| row.get(columns[0]));
     let documents: HashSet<&str> = table.sample().iter().map(|row| row.get(document)).collect();
     let are_identifiers = |mark: char| {

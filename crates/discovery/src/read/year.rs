@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use mnet_graph::text::{Lines, Row, Table, has_word, is_missing};
-use mnet_graph::{Error, quoted};
+use mnet_tabular::read::{Lines, Row, TableReader, has_word, is_missing};
+use mnet_tabular::{Error, quoted};
 
 use crate::Year;
 use crate::corpus::Documents;
@@ -32,7 +32,7 @@ pub fn year_at(row: &Row, column: usize) -> Result<Option<Year>, Error> {
 }
 
 /// The columns of the document and of the year, and the others. Settles where the data start.
-pub fn dated_columns(table: &mut Table) -> Option<(usize, usize, Vec<usize>)> {
+pub fn dated_columns(table: &mut TableReader) -> Option<(usize, usize, Vec<usize>)> {
     let has_year = |row: &Row, column| year_in(row.get(column)).is_some();
     let first = table.sample().first()?;
     let title = ["year", "date"].into_iter().find(|title| first.position(title).is_some());
@@ -75,7 +75,7 @@ pub struct Years {
 
 impl Years {
     pub fn read(lines: Lines) -> Result<Self, Error> {
-        let mut table = Table::new(lines)?;
+        let mut table = TableReader::new(lines)?;
         let (document, year, _) = dated_columns(&mut table)
             .ok_or_else(|| table.error("a table of years needs two columns: the document and its year"))?;
         let (mut documents, mut years) = (Documents::default(), HashMap::new());

@@ -8,7 +8,7 @@
 use std::io::Cursor;
 use std::path::Path;
 
-use mnet_graph::text::Lines;
+use mnet_tabular::read::Lines;
 use mnet_graph::{Inputs, Inspection, Proteins, Purpose, load_from, read_folds, read_names};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

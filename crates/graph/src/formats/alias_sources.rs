@@ -3,8 +3,8 @@
 use super::string_links::split_id;
 use super::{Contents, Fit, Format, Kind, Request, id_table};
 use crate::identifiers::Level;
-use crate::text::{Table, has_word};
 use crate::{Error, Names};
+use mnet_tabular::read::{TableReader, has_word};
 
 pub const STRING: Format = Format {
     name: "string-aliases",
@@ -64,7 +64,7 @@ fn level(sources: &str) -> Level {
     }
 }
 
-fn read(table: &mut Table, _: &Request, contents: &mut Contents) -> Result<(), Error> {
+fn read(table: &mut TableReader, _: &Request, contents: &mut Contents) -> Result<(), Error> {
     contents.is_companion = true;
     let (mut sources, mut levels) = (Names::default(), Vec::new());
     let [id, alias, source] = table.columns().first_chunk().copied().unwrap_or([0, 1, 2]);

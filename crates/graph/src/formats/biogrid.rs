@@ -1,10 +1,10 @@
 //! BioGRID's TAB 1, 2 and 3. Each experimental system is a network.
 
 use super::taxa::parse_taxon;
-use super::{Contents, Fit, Format, Interaction, Interactor, Kind, Request};
+use super::{Contents, Fit, Format, Kind, Request};
 use crate::Error;
 use crate::identifiers::Level;
-use crate::text::{Row, Table};
+use mnet_tabular::read::{Row, TableReader};
 
 pub const FORMAT: Format = Format {
     name: "biogrid",
@@ -19,8 +19,6 @@ pub const FORMAT: Format = Format {
 const SYSTEM: &str = "Experimental System";
 /// Column names, with `*` for A or B. The first of these that a row fills identifies the protein.
 const IDS: [&str; 3] = ["Entrez Gene Interactor *", "INTERACTOR_*", "Systematic Name Interactor *"];
-const CITATION: [&str; 2] = ["Author", "SOURCE"];
-const PUBLICATION: [&str; 2] = ["Publication Source", "Pubmed ID"];
 const TAXA: [&str; 3] = ["Organism ID Interactor *", "Organism Interactor *", "ORGANISM_*_ID"];
 const NAMES: [(&str, Level); 8] = [
     ("Systematic Name Interactor *", Level::Id),
@@ -41,7 +39,7 @@ struct Side {
 }
 
 impl Side {
-    fn new(table: &Table, letter: &str) -> Self {
+    fn new(table: &TableReader, letter: &str) -> Self {
         let find = |title: &str| table.position(&title.replace('*', letter));
         let names: Vec<(usize, Level)> =
             NAMES.iter().filter_map(|&(title, level)| Some((find(title)?, level))).collect();
@@ -57,33 +55,9 @@ impl Side {
         let mut ids = self.ids.iter().map(|&column| row.get(column));
         ids.find(|id| !id.is_empty() && *id != "-").unwrap_or_default()
     }
-
-    fn interactor<'a>(&self, row: &'a Row) -> Interactor<'a> {
-        let names = |wanted| self.names.iter().filter(move |it| it.1 == wanted).map(|it| row.get(it.0));
-        let synonyms = names(Level::Id).chain(names(Level::Synonym)).flat_map(|cell| cell.split('|'));
-        let symbol = names(Level::Symbol).next().unwrap_or_default();
-        Interactor { id: self.id(row), symbol, synonyms: synonyms.collect() }
-    }
 }
 
-pub(super) fn interactions(
-    table: &mut Table,
-    mut visit: impl FnMut(&Row, Interaction) -> Result<(), Error>,
-) -> Result<(), Error> {
-    let find = |titles: &[&str]| {
-        let found = titles.iter().find_map(|title| table.position(title));
-        found.ok_or_else(|| table.error(format!("there is no column {}", titles.join(" or "))))
-    };
-    let (citation, publication) = (find(&CITATION)?, find(&PUBLICATION)?);
-    let sides = ["A", "B"].map(|letter| Side::new(table, letter));
-    table.for_each(|row| {
-        row.require(citation.max(publication) + 1)?;
-        let pair = sides.each_ref().map(|side| side.interactor(row));
-        visit(row, Interaction { pair, citation: row.get(citation), publication: row.get(publication) })
-    })
-}
-
-fn read(table: &mut Table, _: &Request, contents: &mut Contents) -> Result<(), Error> {
+fn read(table: &mut TableReader, _: &Request, contents: &mut Contents) -> Result<(), Error> {
     let system = table.column(SYSTEM)?;
     let sides = ["A", "B"].map(|letter| Side::new(table, letter));
     let width = sides.iter().filter_map(|side| side.taxon).fold(system, usize::max) + 1;
@@ -96,7 +70,8 @@ fn read(table: &mut Table, _: &Request, contents: &mut Contents) -> Result<(), E
             let id = side.id(row);
             if let Some(record) = contents.genes.start(id) {
                 // TAB 1 writes Entrez gene 4087 as ETG4087.
-                let entrez = id.strip_prefix("ETG").filter(|number| crate::spelling::is_digits(number));
+                let entrez =
+                    id.strip_prefix("ETG").filter(|number| mnet_tabular::spelling::is_digits(number));
                 contents.genes.add(record, entrez.unwrap_or_default(), Level::Id);
                 side.names
                     .iter()

@@ -7,8 +7,8 @@ use super::evidence::EvidenceFilter;
 use super::taxa::TaxonFilter;
 use crate::identifiers::Genes;
 use crate::similarity::{Edge, keep_heaviest};
-use crate::text::Row;
 use crate::{Error, FileSummary, Inputs, Names, Purpose, limits, spelling};
+use mnet_tabular::read::Row;
 
 /// One file's share of the [`Inputs`].
 #[derive(Clone, Copy)]

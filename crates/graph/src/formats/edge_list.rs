@@ -1,9 +1,9 @@
 //! Two proteins and perhaps a weight in each row. GeneMANIA's networks are such lists.
 
 use super::{Contents, Fit, Format, Kind, Request, how_to_pick, picked_columns};
-use crate::spelling::without_decimal_zero;
-use crate::text::{Row, Table, has_word, is_missing, is_number};
 use crate::{Error, quoted};
+use mnet_tabular::read::{Row, TableReader, has_word, is_missing, is_number};
+use mnet_tabular::spelling::without_decimal_zero;
 
 pub const FORMAT: Format =
     Format { name: "edges", description: "an edge list", serves: &[Kind::Network], recognise, read };
@@ -24,13 +24,13 @@ fn is_remark(cell: &str) -> bool {
         || (cell.starts_with(char::is_alphabetic) && cell.parse::<f32>().is_err() && !is_missing(cell))
 }
 
-fn recognise(table: &mut Table) -> Fit {
+fn recognise(table: &mut TableReader) -> Fit {
     let is_weighted =
         table.width() == 3 && table.mostly(|row| is_fraction(row.get(2)) && !is_fraction(row.get(1)));
     if is_weighted { Fit::Certain } else { Fit::Fallback }
 }
 
-fn read(table: &mut Table, request: &Request, contents: &mut Contents) -> Result<(), Error> {
+fn read(table: &mut TableReader, request: &Request, contents: &mut Contents) -> Result<(), Error> {
     let picked = picked_columns(table, request, 2..=3, "two proteins and perhaps a weight")?;
     let is_picked = picked.is_some();
     let columns = picked.map_or_else(|| guess_columns(table), Ok)?;
@@ -61,7 +61,7 @@ fn read(table: &mut Table, request: &Request, contents: &mut Contents) -> Result
     })
 }
 
-fn guess_columns(table: &Table) -> Result<Vec<usize>, Error> {
+fn guess_columns(table: &TableReader) -> Result<Vec<usize>, Error> {
     let mut columns = table.columns();
     let ask = |problem: &str| {
         let (weighted, plain) = (how_to_pick(table, "1,2,3"), how_to_pick(table, "1,2"));

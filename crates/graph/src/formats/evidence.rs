@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
-use crate::text::is_missing;
 use crate::{Error, Inputs, quoted};
+use mnet_tabular::read::is_missing;
 
 /// GO's evidence code for each ECO term, by number.
 static ECO: LazyLock<BTreeMap<u32, &str>> = LazyLock::new(|| {

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use super::edge_list::is_fraction;
 use super::{Contents, Fit, Format, Kind, Request, picked_columns};
 use crate::similarity::{correlated_pairs, standardise};
-use crate::text::{Table, has_word, is_missing, is_number};
 use crate::{Error, limits};
+use mnet_tabular::read::{TableReader, has_word, is_missing, is_number};
 
 pub const FORMAT: Format = Format {
     name: "expression",
@@ -23,7 +23,7 @@ const NOT_SAMPLES: [&str; 8] =
     ["start", "end", "length", "chr", "chromosome", "gweight", "entrez", "entrezid"];
 
 /// The columns in use, the genes' first. That is the first one, unless it holds measurements.
-fn columns(table: &Table) -> Vec<usize> {
+fn columns(table: &TableReader) -> Vec<usize> {
     let mut columns = table.columns();
     let has_fractions =
         |column: usize| table.sample().iter().take(50).any(|row| is_fraction(row.get(column)));
@@ -37,7 +37,7 @@ fn columns(table: &Table) -> Vec<usize> {
     columns
 }
 
-fn sample_columns(table: &Table) -> Vec<usize> {
+fn sample_columns(table: &TableReader) -> Vec<usize> {
     let rows = &table.sample()[..table.sample().len().min(50)];
     let is_numeric = |&column: &usize| {
         let cells = || rows.iter().map(|row| row.get(column));
@@ -51,7 +51,7 @@ fn sample_columns(table: &Table) -> Vec<usize> {
 }
 
 /// A name and then numbers, with each name in one row. A table of edges has a second name, or repeats its first.
-fn recognise(table: &mut Table) -> Fit {
+fn recognise(table: &mut TableReader) -> Fit {
     let (columns, samples) = (columns(table), sample_columns(table));
     if samples.len() < FEWEST_SAMPLES {
         return Fit::No;
@@ -62,9 +62,9 @@ fn recognise(table: &mut Table) -> Fit {
     let is_described = has_word(second, &["description", "name", "symbol", "chr", "identifier", "entrez"])
         && !second.ends_with(['2', 'B', 'b']);
     let holds_values = samples[0] == columns[1]
-        && !(crate::text::is_column_name(second)
+        && !(mnet_tabular::read::is_column_name(second)
             || (table.header().is_none()
-                && table.mostly(|row| crate::spelling::is_digits(row.get(columns[0])))
+                && table.mostly(|row| mnet_tabular::spelling::is_digits(row.get(columns[0])))
                 && columns.len() < 8));
     let has_weight = columns.iter().any(|&column| {
         has_word(table.title(column), &["score", "weight"]) && !has_word(table.title(column), &["gweight"])
@@ -72,7 +72,7 @@ fn recognise(table: &mut Table) -> Fit {
     Fit::Likely.when(is_distinct && !has_weight && (holds_values || is_described))
 }
 
-fn read(table: &mut Table, request: &Request, contents: &mut Contents) -> Result<(), Error> {
+fn read(table: &mut TableReader, request: &Request, contents: &mut Contents) -> Result<(), Error> {
     let picked = picked_columns(table, request, 2..=usize::MAX, "the gene and then its samples")?;
     let (gene, samples) = match picked {
         Some(columns) => (columns[0], columns[1..].to_vec()),

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use super::{Contents, Fit, Format, Kind, Request, gmt, picked_columns};
 use crate::similarity::similar_pairs;
-use crate::spelling::{is_accession, shape};
-use crate::text::{Table, has_word};
 use crate::{Error, limits};
+use mnet_tabular::read::{TableReader, has_word};
+use mnet_tabular::spelling::{is_accession, shape};
 
 pub const FORMAT: Format = Format {
     name: "features",
@@ -32,7 +32,7 @@ const ACCESSIONS: [&str; 8] = ["PF", "IPR", "PS", "SSF", "SM", "PTHR", "MP:", "H
 
 /// The genes' column and the features', where a title or well-known accessions tell. A table with two
 /// columns of genes is a network, whatever else it says about them.
-fn named_columns(table: &Table) -> Option<Vec<usize>> {
+fn named_columns(table: &TableReader) -> Option<Vec<usize>> {
     let is_known = |cell: &str| {
         ACCESSIONS.iter().any(|prefix| cell.len() >= prefix.len() + 5 && is_accession(cell, prefix))
     };
@@ -48,7 +48,7 @@ fn named_columns(table: &Table) -> Option<Vec<usize>> {
 }
 
 /// Two columns that hold different things, by their titles or their spelling.
-fn recognise(table: &mut Table) -> Fit {
+fn recognise(table: &mut TableReader) -> Fit {
     if named_columns(table).is_some() {
         return Fit::Likely;
     }
@@ -74,7 +74,7 @@ fn features(cell: &str) -> impl Iterator<Item = &str> {
         .filter(|part| !part.is_empty())
 }
 
-fn read(table: &mut Table, request: &Request, contents: &mut Contents) -> Result<(), Error> {
+fn read(table: &mut TableReader, request: &Request, contents: &mut Contents) -> Result<(), Error> {
     let picked = picked_columns(table, request, 2..=2, "a gene and a feature")?;
     if picked.is_none() && (gmt::FORMAT.recognise)(table) != Fit::No {
         (gmt::FORMAT.read)(table, request, contents)?;

@@ -1,13 +1,13 @@
 //! Files that are recognised only to say what they are, or to pass over them.
 
 use super::{Fit, Format, Kind};
-use crate::text::{Table, is_number};
+use mnet_tabular::read::{TableReader, is_number};
 
-const fn refused(description: &'static str, recognise: fn(&mut Table) -> Fit) -> Format {
+const fn refused(description: &'static str, recognise: fn(&mut TableReader) -> Fit) -> Format {
     Format { name: "", description, serves: &[], recognise, read: |_, _, _| Ok(()) }
 }
 
-fn starts_with(table: &Table, starts: &[&str]) -> Fit {
+fn starts_with(table: &TableReader, starts: &[&str]) -> Fit {
     let first = table.top().next().unwrap_or_default().trim_start().to_ascii_lowercase();
     Fit::Certain.when(starts.iter().any(|start| first.starts_with(start)))
 }
@@ -20,7 +20,7 @@ pub const SEQUENCES: Format = refused("sequences in FASTA format", |table| start
 
 /// Read as expression, its rows would be correlated, which is another network than the one meant.
 pub const ADJACENCY: Format = refused("an adjacency matrix (list its edges, one a row)", |table| {
-    let names_itself = |header: &crate::text::Row| {
+    let names_itself = |header: &mnet_tabular::read::Row| {
         table.sample().iter().take(20).all(|row| {
             !is_number(row.get(0)) && is_number(row.get(1)) && header.cells().any(|title| title == row.get(0))
         })

@@ -5,7 +5,7 @@ use super::{Contents, Fit, Format, Kind, Request};
 use crate::Error;
 use crate::identifiers::{Genes, Level};
 use crate::ontology::go_aspect;
-use crate::text::{Row, Table};
+use mnet_tabular::read::{Row, TableReader};
 
 pub const FORMAT: Format = Format {
     name: "gaf",
@@ -29,7 +29,7 @@ fn is_data(row: &Row) -> bool {
     row.get(TERM).contains(':') && row.get(ASPECT).len() == 1 && parse_taxon(row.get(TAXON)).is_some()
 }
 
-fn recognise(table: &mut Table) -> Fit {
+fn recognise(table: &mut TableReader) -> Fit {
     let fits = table.mostly(is_data) || table.top().any(|line| line.starts_with("!gaf-version"));
     if fits {
         table.start_at(|row| row.get(TERM).contains(':'));
@@ -37,7 +37,7 @@ fn recognise(table: &mut Table) -> Fit {
     Fit::Certain.when(fits)
 }
 
-fn read(table: &mut Table, _: &Request, contents: &mut Contents) -> Result<(), Error> {
+fn read(table: &mut TableReader, _: &Request, contents: &mut Contents) -> Result<(), Error> {
     table.for_each(|row| {
         row.require(TAXON + 1)?;
         if !contents.admits_taxon(parse_taxon(row.get(TAXON))) {

@@ -4,7 +4,7 @@ use super::taxa::parse_taxon;
 use super::{Contents, Fit, Format, Kind, Request};
 use crate::Error;
 use crate::ontology::go_aspect;
-use crate::text::Table;
+use mnet_tabular::read::TableReader;
 
 pub const FORMAT: Format = Format {
     name: "gene2go",
@@ -16,7 +16,7 @@ pub const FORMAT: Format = Format {
 
 const COLUMNS: [&str; 7] = ["tax_id", "GeneID", "GO_ID", "Evidence", "Qualifier", "GO_term", "Category"];
 
-fn read(table: &mut Table, _: &Request, contents: &mut Contents) -> Result<(), Error> {
+fn read(table: &mut TableReader, _: &Request, contents: &mut Contents) -> Result<(), Error> {
     let [taxon, gene, term, evidence, qualifier, name, aspect] = COLUMNS.map(|title| table.column(title));
     let (taxon, gene, term, evidence, qualifier, name, aspect) =
         (taxon?, gene?, term?, evidence?, qualifier?, name?, aspect?);

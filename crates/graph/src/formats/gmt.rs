@@ -3,7 +3,7 @@
 use super::pairs::go_ids;
 use super::{Contents, Fit, Format, Kind, Request};
 use crate::Error;
-use crate::text::{Row, Table, is_number};
+use mnet_tabular::read::{Row, TableReader, is_number};
 
 pub const FORMAT: Format = Format {
     name: "gmt",
@@ -13,7 +13,7 @@ pub const FORMAT: Format = Format {
     read,
 };
 
-fn recognise(table: &mut Table) -> Fit {
+fn recognise(table: &mut TableReader) -> Fit {
     let path = table.path().to_string_lossy().to_ascii_lowercase();
     let rows: Vec<Row> = table.top_rows().collect();
     let is_set = |row: &Row| {
@@ -42,7 +42,7 @@ fn recognise(table: &mut Table) -> Fit {
     Fit::Certain.when(fits)
 }
 
-fn read(table: &mut Table, _: &Request, contents: &mut Contents) -> Result<(), Error> {
+fn read(table: &mut TableReader, _: &Request, contents: &mut Contents) -> Result<(), Error> {
     table.for_each(|row| {
         // Enrichr writes "name (GO:0051084)", others "GO:0051084" and then the name.
         let (title, description) = (row.get(0), row.get(1));
@@ -50,7 +50,7 @@ fn read(table: &mut Table, _: &Request, contents: &mut Contents) -> Result<(), E
         let rest = title.replace(id, "").replace("()", "");
         let rest = rest.trim_matches([' ', '%', '~']);
         let is_prose = description.contains(' ')
-            || (id != title || crate::spelling::go_number(id).is_some()) && description.len() > 2;
+            || (id != title || mnet_tabular::spelling::go_number(id).is_some()) && description.len() > 2;
         let name =
             if rest.is_empty() && is_prose && !description.contains("://") { description } else { rest };
         for member in row.cells().skip(2).filter(|member| !member.is_empty()) {

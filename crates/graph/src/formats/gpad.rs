@@ -3,7 +3,7 @@
 use super::gaf::start_product;
 use super::{Contents, Fit, Format, Kind, Request};
 use crate::Error;
-use crate::text::{Row, Table};
+use mnet_tabular::read::{Row, TableReader};
 
 pub const FORMAT: Format =
     Format { name: "gpad", description: "GPAD annotations", serves: &[Kind::Annotations], recognise, read };
@@ -15,7 +15,7 @@ fn is_data(row: &Row) -> bool {
     row.get(TERM).contains(':') && row.get(EVIDENCE).starts_with("ECO:")
 }
 
-fn recognise(table: &mut Table) -> Fit {
+fn recognise(table: &mut TableReader) -> Fit {
     let fits = table.mostly(is_data);
     if fits {
         table.start_at(|row| row.get(TERM).contains(':'));
@@ -23,7 +23,7 @@ fn recognise(table: &mut Table) -> Fit {
     Fit::Certain.when(fits)
 }
 
-fn read(table: &mut Table, _: &Request, contents: &mut Contents) -> Result<(), Error> {
+fn read(table: &mut TableReader, _: &Request, contents: &mut Contents) -> Result<(), Error> {
     table.for_each(|row| {
         row.require(EVIDENCE + 1)?;
         let (database, id, qualifier) = match row.get(0).split_once(':') {

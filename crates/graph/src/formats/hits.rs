@@ -4,8 +4,8 @@ use super::{Contents, Fit, Format, Kind, Request};
 use crate::Error;
 use crate::identifiers::Level;
 use crate::similarity::{Edge, Nearest};
-use crate::spelling::is_digits;
-use crate::text::{Row, Table, is_number};
+use mnet_tabular::read::{Row, TableReader, is_number};
+use mnet_tabular::spelling::is_digits;
 
 pub const FORMAT: Format = Format {
     name: "hits",
@@ -34,7 +34,7 @@ fn is_hit(row: &Row) -> bool {
         && is_number(row.get(BIT_SCORE))
 }
 
-fn read(table: &mut Table, request: &Request, contents: &mut Contents) -> Result<(), Error> {
+fn read(table: &mut TableReader, request: &Request, contents: &mut Contents) -> Result<(), Error> {
     let mut hits: Vec<Edge> = Vec::new();
     table.for_each(|row| {
         let score = row.number(BIT_SCORE, "bit score")?;

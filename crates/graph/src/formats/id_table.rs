@@ -7,9 +7,9 @@ use super::string_links::split_id;
 use super::taxa::parse_taxon;
 use super::{Contents, Fit, Format, Kind, Request, picked_columns};
 use crate::identifiers::Level;
-use crate::spelling::{fault, is_digits, is_formatted_number, without_decimal_zero};
-use crate::text::{Row, Table, has_word};
 use crate::{Error, limits};
+use mnet_tabular::read::{Row, TableReader, has_word};
+use mnet_tabular::spelling::{fault, is_digits, is_formatted_number, without_decimal_zero};
 
 pub const FORMAT: Format = Format {
     name: "identifiers",
@@ -67,7 +67,7 @@ struct Column {
     has_spaced_list: bool,
 }
 
-fn read(table: &mut Table, request: &Request, contents: &mut Contents) -> Result<(), Error> {
+fn read(table: &mut TableReader, request: &Request, contents: &mut Contents) -> Result<(), Error> {
     let picked = picked_columns(table, request, 2..=usize::MAX, "two or more columns of names")?;
     let columns = describe_columns(table, picked.unwrap_or_else(|| naming_columns(table)));
     if columns.len() < 2 {
@@ -128,7 +128,7 @@ fn without_prefix(name: &str) -> Option<&str> {
 }
 
 /// The columns that hold names, not categories, positions or prose.
-fn naming_columns(table: &Table) -> Vec<usize> {
+fn naming_columns(table: &TableReader) -> Vec<usize> {
     let mut columns = table.columns();
     let is_narrow = columns.len() <= 3;
     let first = columns.first().copied();
@@ -167,7 +167,7 @@ fn naming_columns(table: &Table) -> Vec<usize> {
 
 /// Levels come from the titles. Without them, the first column that is spelled like symbols holds the
 /// symbols, and later such columns synonyms.
-fn describe_columns(table: &Table, columns: Vec<usize>) -> Vec<Column> {
+fn describe_columns(table: &TableReader, columns: Vec<usize>) -> Vec<Column> {
     let by_title = |column: usize| match table.title(column) {
         title
             if has_word(title, &["synonym", "alias", "prev", "other", "former", "gene names"])

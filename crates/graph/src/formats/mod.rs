@@ -14,7 +14,6 @@ mod gmt;
 mod gpad;
 mod hits;
 mod id_table;
-mod interactions;
 mod mitab;
 mod pairs;
 mod scored;
@@ -26,14 +25,12 @@ mod term_names;
 
 pub use contents::{Contents, Request, TermFacts};
 pub use evidence::check_codes;
-pub use interactions::{Interaction, Interactor, read_interactions};
 pub use scored::{read_accretion, read_predictions};
 pub use taxa::{EVERY_TAXON, canonical_taxon};
-pub use term_names::read_term_names;
 
 use crate::ontology::is_obo;
-use crate::text::{Lines, Table};
 use crate::{Error, Ontology, quoted};
+use mnet_tabular::read::{Lines, TableReader};
 
 /// How a summary describes a plain edge list.
 pub const EDGE_LIST: &str = edge_list::FORMAT.description;
@@ -111,8 +108,8 @@ struct Format {
     description: &'static str,
     serves: &'static [Kind],
     /// May settle the table's header.
-    recognise: fn(&mut Table) -> Fit,
-    read: fn(&mut Table, &Request, &mut Contents) -> Result<(), Error>,
+    recognise: fn(&mut TableReader) -> Fit,
+    read: fn(&mut TableReader, &Request, &mut Contents) -> Result<(), Error>,
 }
 
 /// The formats that can be asked for by name.
@@ -122,7 +119,7 @@ pub fn format_names() -> Vec<&'static str> {
 
 /// Recognises a file and reads it.
 pub fn read(lines: Lines, request: &Request) -> Result<Contents, Error> {
-    let mut table = Table::new(lines)?;
+    let mut table = TableReader::new(lines)?;
     let (format, fit) = choose(&mut table, request)?;
     let mut contents = Contents::new(table.path(), request);
     (format.read)(&mut table, request, &mut contents)?;
@@ -133,7 +130,7 @@ pub fn read(lines: Lines, request: &Request) -> Result<Contents, Error> {
     Ok(contents)
 }
 
-fn choose(table: &mut Table, request: &Request) -> Result<(&'static Format, Fit), Error> {
+fn choose(table: &mut TableReader, request: &Request) -> Result<(&'static Format, Fit), Error> {
     let serves = |format: &Format| format.serves.contains(&request.kind);
     let chosen = match request.format {
         Some(name) => {
@@ -169,7 +166,7 @@ fn choose(table: &mut Table, request: &Request) -> Result<(&'static Format, Fit)
 
 impl Format {
     /// The error for a `table` of this format where something else is `expected`.
-    fn misplaced(&self, table: &Table, expected: &'static str) -> Error {
+    fn misplaced(&self, table: &TableReader, expected: &'static str) -> Error {
         let (path, looks_like) = (table.path().into(), self.description);
         let flag = match self.serves.first() {
             None => return Error::WrongKind { path, looks_like, expected },
@@ -198,7 +195,7 @@ pub fn read_ontology(mut lines: Lines) -> Result<Ontology, Error> {
     if is_obo(top.iter().map(|(_, line)| line.as_str())) {
         return Ontology::parse(&mut lines);
     }
-    let mut table = Table::new(lines)?;
+    let mut table = TableReader::new(lines)?;
     let expected = term_names::OBO.description;
     Err(match certain_format(&mut table) {
         Some(format) => format.misplaced(&table, expected),
@@ -207,17 +204,17 @@ pub fn read_ontology(mut lines: Lines) -> Result<Ontology, Error> {
 }
 
 /// What the table certainly is, if its content tells.
-pub fn describe(table: &mut Table) -> Option<&'static str> {
+pub fn describe(table: &mut TableReader) -> Option<&'static str> {
     certain_format(table).map(|format| format.description)
 }
 
-fn certain_format(table: &mut Table) -> Option<&'static Format> {
+fn certain_format(table: &mut TableReader) -> Option<&'static Format> {
     FORMATS.iter().find(|format| (format.recognise)(table) == Fit::Certain)
 }
 
 /// The picked columns, which must number from `least` to `most`, as `meaning` tells the user.
 fn picked_columns(
-    table: &Table,
+    table: &TableReader,
     request: &Request,
     counts: std::ops::RangeInclusive<usize>,
     meaning: &str,
@@ -232,6 +229,6 @@ fn picked_columns(
 }
 
 /// How to pick `columns` from this table, for a message.
-fn how_to_pick(table: &Table, columns: &str) -> String {
+fn how_to_pick(table: &TableReader, columns: &str) -> String {
     format!("--columns {}={columns}", table.path().file_name().unwrap_or_default().display())
 }

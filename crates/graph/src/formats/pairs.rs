@@ -8,8 +8,8 @@ use super::taxa::parse_taxon;
 use super::{Contents, Fit, Format, Kind, Request, how_to_pick, picked_columns};
 use crate::Error;
 use crate::ontology::go_aspect;
-use crate::spelling::go_number;
-use crate::text::{Row, Table, has_word};
+use mnet_tabular::read::{Row, TableReader, has_word};
+use mnet_tabular::spelling::go_number;
 
 pub const FORMAT: Format = Format {
     name: "pairs",
@@ -26,7 +26,7 @@ pub fn go_ids(cell: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The column with the most GO identifiers, if one has any to speak of.
-pub fn go_column(table: &Table) -> Option<usize> {
+pub fn go_column(table: &TableReader) -> Option<usize> {
     let count =
         |column: usize| table.sample().iter().filter(|row| go_ids(row.get(column)).next().is_some()).count();
     let counts = (0..table.width().clamp(2, 32)).rev().map(|column| (column, count(column)));
@@ -36,7 +36,7 @@ pub fn go_column(table: &Table) -> Option<usize> {
         .map(|(column, _)| column)
 }
 
-fn recognise(table: &mut Table) -> Fit {
+fn recognise(table: &mut TableReader) -> Fit {
     if table.width() <= 3 && go_column(table).is_some() { Fit::Certain } else { Fit::Fallback }
 }
 
@@ -60,7 +60,7 @@ fn is_false(cell: &str) -> bool {
 }
 
 impl Layout {
-    fn new(table: &Table, request: &Request) -> Result<Self, Error> {
+    fn new(table: &TableReader, request: &Request) -> Result<Self, Error> {
         let picked = picked_columns(table, request, 2..=2, "a protein and a term")?;
         let (protein, term) = match &picked {
             Some(columns) => (columns[0], columns[1]),
@@ -105,7 +105,7 @@ impl Layout {
         })
     }
 
-    fn guess_pair(table: &Table) -> Result<(usize, usize), Error> {
+    fn guess_pair(table: &TableReader) -> Result<(usize, usize), Error> {
         let columns = table.columns();
         let titled = |words: &[&str]| {
             columns.iter().copied().filter(|&column| has_word(table.title(column), words)).collect::<Vec<_>>()
@@ -138,7 +138,7 @@ impl Layout {
                 .filter(|cell| !cell.is_empty())
                 .collect::<BTreeSet<_>>()
         });
-        if go.is_none() && proteins.intersection(&terms).any(|name| !crate::text::is_number(name)) {
+        if go.is_none() && proteins.intersection(&terms).any(|name| !mnet_tabular::read::is_number(name)) {
             return Err(wrong_kind(table, "a network, with the same names in both columns"));
         }
         Ok((protein, term))
@@ -155,14 +155,14 @@ impl Layout {
     }
 }
 
-fn wrong_kind(table: &Table, looks_like: &str) -> Error {
+fn wrong_kind(table: &TableReader, looks_like: &str) -> Error {
     table.error(format!(
         "it looks like {looks_like}, not annotations; if it is, pick the protein and the term, as in {}",
         how_to_pick(table, "1,2")
     ))
 }
 
-fn read(table: &mut Table, request: &Request, contents: &mut Contents) -> Result<(), Error> {
+fn read(table: &mut TableReader, request: &Request, contents: &mut Contents) -> Result<(), Error> {
     let layout = Layout::new(table, request)?;
     let has_header = table.header().is_some();
     table.for_each(|row| {

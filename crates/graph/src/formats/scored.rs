@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::pairs::go_column;
-use crate::spelling::{fault, go_number, is_digits};
-use crate::text::{Row, Table, has_word, is_number};
 use crate::{Error, Names, limits, quoted};
+use mnet_tabular::read::{Row, TableReader, has_word, is_number};
+use mnet_tabular::spelling::{fault, go_number, is_digits};
 
 /// What opens and closes a submission to CAFA 2 to 4.
 const RECORDS: [&str; 4] = ["AUTHOR", "MODEL", "KEYWORDS", "ACCURACY"];
@@ -15,7 +15,7 @@ const HIGHEST_SCORE: f64 = 1.0 + 1e-6;
 /// Streams each row's protein, term and score from 0 to 1 through `visit`. Terms are given by their numbers among
 /// the names that are returned.
 pub fn read_predictions(path: &Path, mut visit: impl FnMut(&str, u32, f64)) -> Result<Names, Error> {
-    let mut table = Table::open(path)?;
+    let mut table = TableReader::open(path)?;
     if table.top_rows().any(|row| is_record(&row)) {
         table.start_at(|row| !is_record(row));
     }
@@ -42,7 +42,7 @@ pub fn read_predictions(path: &Path, mut visit: impl FnMut(&str, u32, f64)) -> R
 
 /// The terms of a table of information accretion, and the value of each.
 pub fn read_accretion(path: &Path) -> Result<(Names, Vec<f64>), Error> {
-    let mut table = Table::open(path)?;
+    let mut table = TableReader::open(path)?;
     // A first row with a bad value would pass for a title, and its term would weigh 0.
     let has_term = |row: &Row| row.get(0).split_once(':').is_some_and(|(_, number)| is_digits(number));
     if table.top_rows().any(|row| row.line() <= table.preamble_end() && has_term(&row)) {
@@ -81,7 +81,7 @@ fn is_record(row: &Row) -> bool {
 }
 
 /// By the header's names if there are any, and otherwise in CAFA's order.
-fn prediction_columns(table: &Table) -> Result<[usize; 3], Error> {
+fn prediction_columns(table: &TableReader) -> Result<[usize; 3], Error> {
     let mut left = table.columns();
     let mut take = |wanted: &[&dyn Fn(usize) -> bool]| {
         let place = wanted.iter().find_map(|fits| left.iter().position(|&column| fits(column)))?;

@@ -3,8 +3,8 @@
 use super::{Contents, Fit, Format, Kind, Request, id_table};
 use crate::Error;
 use crate::identifiers::Level;
-use crate::spelling::is_accession;
-use crate::text::{Row, Table};
+use mnet_tabular::read::{Row, TableReader};
+use mnet_tabular::spelling::is_accession;
 
 pub const FORMAT: Format = Format {
     name: "sgd-features",
@@ -21,7 +21,7 @@ fn is_data(row: &Row) -> bool {
     row.get(0).len() == 10 && is_accession(row.get(0), "S") && row.width() >= 12
 }
 
-fn recognise(table: &mut Table) -> Fit {
+fn recognise(table: &mut TableReader) -> Fit {
     let fits = table.mostly(is_data) && table.sample().iter().any(|row| row.get(1) == "ORF");
     if fits {
         table.start_at(is_data);
@@ -29,7 +29,7 @@ fn recognise(table: &mut Table) -> Fit {
     Fit::Certain.when(fits)
 }
 
-fn read(table: &mut Table, _: &Request, contents: &mut Contents) -> Result<(), Error> {
+fn read(table: &mut TableReader, _: &Request, contents: &mut Contents) -> Result<(), Error> {
     contents.genes.are_distinct = true;
     table.for_each(|row| {
         if NAMES.iter().any(|&(column, _)| !row.get(column).is_empty()) {

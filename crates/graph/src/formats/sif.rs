@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Contents, Fit, Format, Kind, Request};
 use crate::Error;
-use crate::text::{Table, is_missing, is_number};
+use mnet_tabular::read::{TableReader, is_missing, is_number};
 
 pub const FORMAT: Format =
     Format { name: "sif", description: "a SIF network", serves: &[Kind::Network], recognise, read };
@@ -13,7 +13,7 @@ const RELATIONS: [&str; 12] =
     ["pp", "pd", "pr", "rc", "cr", "gl", "gi", "pm", "mp", "ppi", "interacts", "interacts-with"];
 
 /// The middle column never names a protein, while the outer ones share some.
-fn recognise(table: &mut Table) -> Fit {
+fn recognise(table: &mut TableReader) -> Fit {
     let rows = || table.sample().iter().filter(|row| row.width() > 2);
     let [sources, relations, targets] =
         [0, 1, 2].map(|column| rows().map(|row| row.get(column)).collect::<BTreeSet<_>>());
@@ -31,9 +31,9 @@ fn recognise(table: &mut Table) -> Fit {
     Fit::Likely.when(!relations.is_empty() && is_apart && is_likely)
 }
 
-fn read(table: &mut Table, _: &Request, contents: &mut Contents) -> Result<(), Error> {
+fn read(table: &mut TableReader, _: &Request, contents: &mut Contents) -> Result<(), Error> {
     // Its rows differ in length, so a short or long first one is no title.
-    if table.header().is_none_or(|header| !header.cells().any(crate::text::is_column_name)) {
+    if table.header().is_none_or(|header| !header.cells().any(mnet_tabular::read::is_column_name)) {
         table.start_at(|_| true);
     }
     let network = contents.only_network();

@@ -3,8 +3,8 @@
 use super::edge_list::is_fraction;
 use super::{Contents, Fit, Format, Kind, Request, canonical_taxon};
 use crate::identifiers::Level;
-use crate::text::Table;
 use crate::{Error, Purpose, quoted};
+use mnet_tabular::read::TableReader;
 
 pub const FORMAT: Format = Format {
     name: "string",
@@ -16,7 +16,7 @@ pub const FORMAT: Format = Format {
 
 const COMBINED: &str = "combined_score";
 
-fn read(table: &mut Table, request: &Request, contents: &mut Contents) -> Result<(), Error> {
+fn read(table: &mut TableReader, request: &Request, contents: &mut Contents) -> Result<(), Error> {
     let (a, b, combined) = (table.column("protein1")?, table.column("protein2")?, table.column(COMBINED)?);
     let channels = choose_channels(table, [a, b, combined], request, contents)?;
     // Some exports have divided the scores already.
@@ -59,7 +59,7 @@ pub fn split_id(id: &str) -> Option<(u32, &str)> {
 
 /// The column and the network of each channel to read.
 fn choose_channels(
-    table: &Table,
+    table: &TableReader,
     fixed: [usize; 3],
     request: &Request,
     contents: &mut Contents,
@@ -68,7 +68,7 @@ fn choose_channels(
     let is_channel = |column: &usize| {
         !fixed.contains(column)
             && !header.get(*column).is_empty()
-            && table.mostly(|row| crate::text::is_number(row.get(*column)))
+            && table.mostly(|row| mnet_tabular::read::is_number(row.get(*column)))
     };
     let mut columns: Vec<usize> = (0..header.width()).filter(is_channel).collect();
     let titles =
@@ -82,8 +82,9 @@ fn choose_channels(
         }
         columns.push(fixed[2]);
     } else if guards_test {
-        let shares_sources =
-            |column: &mut usize| crate::text::has_word(header.get(*column), &["database", "textmining"]);
+        let shares_sources = |column: &mut usize| {
+            mnet_tabular::read::has_word(header.get(*column), &["database", "textmining"])
+        };
         let left_out: Vec<usize> = columns.extract_if(.., shares_sources).collect();
         if !left_out.is_empty() {
             contents.notes.push(format!(
@@ -112,7 +113,7 @@ fn choose_channels(
 }
 
 /// STRING spells two channels differently from file to file.
-fn find_channel(table: &Table, name: &str) -> Option<usize> {
+fn find_channel(table: &TableReader, name: &str) -> Option<usize> {
     const SPELLINGS: [[&str; 2]; 2] = [["experimental", "experiments"], ["cooccurence", "cooccurrence"]];
     let same = SPELLINGS.iter().find(|spellings| spellings.contains(&name));
     table.position(name).or_else(|| same?.iter().find_map(|name| table.position(name)))

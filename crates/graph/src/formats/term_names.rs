@@ -3,8 +3,8 @@
 use super::pairs::go_column;
 use super::{Contents, Fit, Format, Kind, Request, TermFacts, picked_columns};
 use crate::ontology::{go_aspect, is_obo};
-use crate::text::{Lines, Table, has_word};
-use crate::{Error, Inputs, Ontology, Purpose, quoted};
+use crate::{Error, Ontology, quoted};
+use mnet_tabular::read::{TableReader, has_word};
 
 pub const FORMAT: Format = Format {
     name: "term-names",
@@ -22,22 +22,7 @@ pub const OBO: Format = Format {
     read: read_obo,
 };
 
-/// The identifiers and names in a table of them, or in an ontology.
-pub fn read_term_names(lines: Lines) -> Result<Vec<(String, String)>, Error> {
-    let inputs = Inputs::default();
-    let request = Request {
-        inputs: &inputs,
-        purpose: Purpose::Train,
-        kind: Kind::TermNames,
-        format: None,
-        columns: &[],
-        taxon: None,
-    };
-    let Contents { terms, term_facts, .. } = super::read(lines, &request)?;
-    Ok(terms.iter().zip(term_facts).map(|(id, facts)| (id.into(), facts.name)).collect())
-}
-
-fn read(table: &mut Table, request: &Request, contents: &mut Contents) -> Result<(), Error> {
+fn read(table: &mut TableReader, request: &Request, contents: &mut Contents) -> Result<(), Error> {
     let (id, name) = match picked_columns(table, request, 2..=2, "a term and its name")? {
         Some(columns) => (columns[0], columns[1]),
         None => guess_columns(table)
@@ -66,7 +51,7 @@ fn read(table: &mut Table, request: &Request, contents: &mut Contents) -> Result
     })
 }
 
-fn guess_columns(table: &Table) -> Option<(usize, usize)> {
+fn guess_columns(table: &TableReader) -> Option<(usize, usize)> {
     let columns = table.columns();
     let id = go_column(table).or(columns.first().copied())?;
     let mut others = columns
@@ -77,7 +62,7 @@ fn guess_columns(table: &Table) -> Option<(usize, usize)> {
     Some((id, titled.or_else(|| others.next())?))
 }
 
-fn read_obo(table: &mut Table, _: &Request, contents: &mut Contents) -> Result<(), Error> {
+fn read_obo(table: &mut TableReader, _: &Request, contents: &mut Contents) -> Result<(), Error> {
     for term in Ontology::parse(table.lines())?.terms() {
         contents.terms.intern(&term.id);
         contents.term_facts.push(TermFacts { name: term.name.clone(), aspect: None });

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use mnet_tabular::read::{Opener, files_in};
 use rayon::prelude::*;
 
-use super::Opener;
 use super::census::Census;
 use crate::formats::{self, Contents, Kind, Request, canonical_taxon};
 use crate::{Error, FileSummary, Inputs, Ontology, Purpose, Summary, limits, quoted};
@@ -129,20 +129,6 @@ fn network_files(inputs: &Inputs) -> Result<Vec<PathBuf>, Error> {
     let mut seen = std::collections::BTreeSet::new();
     files.retain(|path| seen.insert(fs::canonicalize(path).unwrap_or_else(|_| path.clone())));
     Ok(files)
-}
-
-/// A folder's files in order of name, without those that systems and editors leave behind.
-pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
-    let entries = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut files: Vec<PathBuf> = entries.map_err(|cause| Error::Read { path: folder.into(), cause })?;
-    files.retain(|path| {
-        let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-        let is_litter =
-            [".", "~$", "readme", "thumbs.db", "desktop.ini"].iter().any(|start| name.starts_with(start));
-        !(is_litter || name.ends_with('~') || path.is_dir())
-    });
-    files.sort();
-    if files.is_empty() { Err(Error::in_file(folder, "the folder has no files")) } else { Ok(files) }
 }
 
 impl Files {

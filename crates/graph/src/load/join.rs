@@ -3,10 +3,10 @@
 use rayon::prelude::*;
 
 use super::files::Files;
-use crate::error::a_few;
 use crate::formats::{Contents, EDGE_LIST};
 use crate::identifiers::{Catalog, Genes, Match, Route};
 use crate::{Error, Lookup, Names, Proteins, Summary, limits};
+use mnet_tabular::a_few;
 
 /// Two sets of names that share less than one in this many of the smaller are in different identifiers.
 const LEAST_OVERLAP: usize = 20;

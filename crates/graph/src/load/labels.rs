@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use crate::error::a_few;
 use crate::formats::Contents;
 use crate::ontology::ANY_ASPECT;
 use crate::{
     AspectSummary, Error, Inputs, Labels, Ontology, OntologyTerm, Summary, Term, aspect_name, quoted,
 };
+use mnet_tabular::a_few;
 
 /// What labels are made from, besides the annotations.
 pub struct Sources<'a> {

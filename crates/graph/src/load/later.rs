@@ -9,8 +9,8 @@ use crate::annotations::read_alone;
 use crate::formats::Contents;
 use crate::identifiers::{Catalog, Genes, Match};
 use crate::ontology::ANY_ASPECT;
-use crate::text::Lines;
 use crate::{Dataset, Error, FileSummary, Inputs, Labels, Names, Ontology, Purpose, Sparse, Summary};
+use mnet_tabular::read::Lines;
 
 /// GO's experimental evidence codes, those for high throughput included.
 const EXPERIMENTAL: [&str; 11] =

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::error::a_few;
-use crate::text::{Frame, Lines};
 use crate::{Dataset, Error, Inputs, Matched, Purpose, Summary, load_from, quoted};
+use mnet_tabular::a_few;
+use mnet_tabular::read::{Frame, Lines};
 
 /// No folder on a disk is likely to be called so.
 const FOLDER: &str = "<memory>";

@@ -8,18 +8,12 @@ mod later;
 mod memory;
 mod networks;
 
-pub use files::files_in;
 pub use later::{LaterRelease, Releases, load_releases};
 pub use memory::{Memory, Source};
 pub(crate) use networks::plain;
 
-use std::path::Path;
-
-use crate::text::Lines;
 use crate::{Dataset, Error, Inputs, Labels, Network, NetworkSummary, Purpose, Summary, formats};
-
-/// Opens a path as text.
-pub type Opener<'a> = &'a (dyn Fn(&Path) -> Result<Lines, Error> + Sync);
+use mnet_tabular::read::{Lines, Opener};
 
 /// Reads, cleans and joins the files that `inputs` name. The result does not depend on the thread count.
 pub fn load(inputs: &Inputs, purpose: Purpose) -> Result<(Dataset, Summary), Error> {

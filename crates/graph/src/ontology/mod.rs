@@ -4,8 +4,8 @@ mod obo;
 
 use std::path::Path;
 
-use crate::text::Lines;
 use crate::{Error, Names};
+use mnet_tabular::read::Lines;
 
 pub(crate) use obo::{escaped, is_obo};
 

@@ -1,8 +1,8 @@
 //! The OBO format, as far as propagation needs it. Every other line is ignored, well-formed or not.
 
 use super::{ANY_ASPECT, Ontology, OntologyTerm, aspect_name};
-use crate::text::Lines;
 use crate::{Error, Names, limits};
+use mnet_tabular::read::Lines;
 
 /// How many times in a row a replacement may itself be obsolete.
 const LONGEST_REPLACEMENT_CHAIN: usize = 8;

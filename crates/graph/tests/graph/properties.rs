@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::Cursor;
 use std::path::Path;
 
-use mnet_graph::text::Lines;
 use mnet_graph::{Inputs, Ontology, Purpose, format_names, load_from};
+use mnet_tabular::read::Lines;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;

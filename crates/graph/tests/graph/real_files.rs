@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
-use mnet_graph::text::Table;
 use mnet_graph::{Inputs, Ontology, Purpose, load, read_folds};
+use mnet_tabular::read::TableReader;
 
 use crate::support::{Files, edges, labels, network};
 
@@ -119,7 +119,8 @@ fn raw_annotations_give_the_rows_terms_and_labels_counted_in_python() {
     for (name, ontology, expected) in cases {
         // A star of all the file's genes, so that every annotation counts.
         let (path, mut genes) = (data.join("raw").join(name), BTreeSet::new());
-        let mut table = Table::new_keeping_top(mnet_graph::text::Lines::open(&path).unwrap()).unwrap();
+        let mut table =
+            TableReader::new_keeping_top(mnet_tabular::read::Lines::open(&path).unwrap()).unwrap();
         let (first, count) = if name.contains("gmt") { (2, usize::MAX) } else { (1, 1) };
         table
             .for_each(|row| {

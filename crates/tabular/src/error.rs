@@ -47,6 +47,6 @@ pub fn quoted(value: &str) -> String {
 }
 
 /// The first few of `values`, for a message.
-pub(crate) fn a_few<'a>(values: impl IntoIterator<Item = &'a str>) -> String {
+pub fn a_few<'a>(values: impl IntoIterator<Item = &'a str>) -> String {
     values.into_iter().take(4).map(quoted).collect::<Vec<_>>().join(", ")
 }

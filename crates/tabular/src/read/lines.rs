@@ -24,6 +24,9 @@ const NOT_TEXT: [(&[u8], &str); 7] = [
     (b"%PDF-", "a PDF document"),
 ];
 
+/// Opens a path as text.
+pub type Opener<'a> = &'a (dyn Fn(&Path) -> Result<Lines, Error> + Sync);
+
 /// The lines that hold more than spaces, numbered as an editor numbers them. LF, CRLF and CR end a line.
 pub struct Lines {
     path: Arc<Path>,
@@ -70,7 +73,7 @@ impl Lines {
     }
 
     /// The same lines under another `path`.
-    pub(crate) fn called(self, path: &Path) -> Self {
+    pub fn called(self, path: &Path) -> Self {
         Self { path: path.into(), ..self }
     }
 

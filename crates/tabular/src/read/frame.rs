@@ -123,7 +123,7 @@ impl Read for Text {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::text::Table;
+    use crate::read::TableReader;
 
     fn coded(texts: &[&str], codes: &[i32]) -> Column {
         Column::Coded { texts: texts.iter().map(|&text| text.into()).collect(), codes: codes.into() }
@@ -131,11 +131,11 @@ mod tests {
 
     fn rows(frame: &Frame) -> Vec<String> {
         let mut rows = Vec::new();
-        let visit = |row: &crate::text::Row| {
+        let visit = |row: &crate::read::Row| {
             rows.push(row.cells().collect::<Vec<_>>().join("|"));
             Ok(())
         };
-        Table::new(frame.lines("frame".as_ref())).unwrap().for_each(visit).unwrap();
+        TableReader::new(frame.lines("frame".as_ref())).unwrap().for_each(visit).unwrap();
         rows
     }
 

@@ -14,7 +14,7 @@ const LINES_IN_A_CELL: usize = 100;
 
 /// Rows of cells, with the separator, the decimal mark and the header found from the first lines.
 /// Comments, empty rows, a preamble and repeats of the header never reach [`for_each`](Self::for_each).
-pub struct Table {
+pub struct TableReader {
     lines: Lines,
     top: Vec<(u64, String)>,
     separator: Separator,
@@ -25,7 +25,7 @@ pub struct Table {
     rows_read: u64,
 }
 
-impl Table {
+impl TableReader {
     pub fn open(path: &Path) -> Result<Self, Error> {
         Self::new(Lines::open(path)?)
     }
