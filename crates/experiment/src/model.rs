@@ -64,11 +64,14 @@ impl Model {
 
     /// The content of the model's file.
     pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
-        Ok(MODEL_FILE.encode(IN_MEMORY.as_ref(), self)?)
+        let mut bytes = Vec::new();
+        let written = MODEL_FILE.write_value(&mut bytes, self);
+        written.map_err(|cause| mnet_store::Error::Write { path: IN_MEMORY.into(), cause })?;
+        Ok(bytes)
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        MODEL_FILE.decode::<Self>(IN_MEMORY.as_ref(), bytes)?.checked(IN_MEMORY.as_ref())
+        MODEL_FILE.read_from(IN_MEMORY.as_ref(), bytes)?.value::<Self>()?.checked(IN_MEMORY.as_ref())
     }
 
     pub fn dataset(&self) -> &Dataset {

@@ -59,7 +59,7 @@ impl Keys {
 
 /// The key is stored too, so that a file's name need not be trusted.
 pub(crate) fn write(path: &Path, key: &Key, piece: &impl Serialize) -> Result<(), mnet_store::Error> {
-    PIECE_FILE.save(path, &(key, piece))
+    mnet_store::write_atomically(path, |file| PIECE_FILE.write_value(file, &(key, piece)))
 }
 
 pub(crate) fn read<T: DeserializeOwned>(path: &Path) -> Result<(Key, T), mnet_store::Error> {

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
-use crate::Error;
+use crate::error::Error;
+
+const DRAFT: &str = ".mnet-draft-";
 
 /// A file that takes its name only on [`commit`](Self::commit). Dropping it leaves the old file as it was.
 #[derive(Debug)]
@@ -28,15 +30,17 @@ impl AtomicFile {
         if existing.as_ref().is_some_and(|file| !file.is_file()) {
             return Ok(Self { writer: BufWriter::new(File::create(path)?), draft: None, path: path.into() });
         }
-        // Canonical, so that a symbolic link is written through and stays a link.
-        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let path = resolved(path)?;
         let folder = path.parent().unwrap_or(&path);
         fs::create_dir_all(folder)?;
         // Opened by hand because tempfile's own files are private, where results should follow the umask.
         let (file, draft) = tempfile::Builder::new()
-            .prefix(".mnet-draft-")
+            .prefix(&draft_prefix(&path))
             .make_in(folder, |draft| File::create_new(draft))?
             .into_parts();
+        // Tells other processes that the draft is in use, where the file system has locks.
+        #[cfg(unix)]
+        let _ = file.try_lock();
         if let Some(existing) = existing {
             file.set_permissions(existing.permissions())?;
         }
@@ -96,6 +100,38 @@ pub fn write_atomically(
     let mut file = AtomicFile::create(path)?;
     fill(&mut file).map_err(|cause| file.error(cause))?;
     file.commit()
+}
+
+/// Deletes the drafts that killed runs left in `folder`.
+pub(crate) fn clear_drafts_in(folder: &Path) {
+    clear_drafts(folder, DRAFT);
+}
+
+/// Deletes those of one file. Others in its folder may belong to other machines, whose locks need not show here.
+pub(crate) fn clear_drafts_of(path: &Path) {
+    if let Ok(path) = resolved(path) {
+        clear_drafts(path.parent().unwrap_or(&path), &draft_prefix(&path));
+    }
+}
+
+fn clear_drafts(folder: &Path, prefix: &str) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let is_abandoned = || File::options().write(true).open(entry.path()).is_ok_and(|it| it.try_lock().is_ok());
+        if entry.file_name().to_string_lossy().starts_with(prefix) && is_abandoned() {
+            // A draft that stays behind only takes space.
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
+fn draft_prefix(path: &Path) -> String {
+    let name: String = path.file_name().unwrap_or_default().to_string_lossy().chars().take(50).collect();
+    format!("{DRAFT}{name}-")
+}
+
+/// Canonical, so that a symbolic link is written through and stays a link.
+fn resolved(path: &Path) -> io::Result<PathBuf> {
+    fs::canonicalize(path).or_else(|_| std::path::absolute(path))
 }
 
 #[cfg(test)]

@@ -1,19 +1,19 @@
 //! SHA-256 in hexadecimal, as `sha256sum` prints it.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufReader, BufWriter, Write};
 use std::path::Path;
 
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-use crate::Error;
+use crate::error::Error;
 
 /// The hash of a file's bytes.
 pub fn hash_file(path: &Path) -> Result<String, Error> {
     let mut hasher = Hasher::default();
     File::open(path)
-        .and_then(|mut file| io::copy(&mut file, &mut hasher))
+        .and_then(|file| io::copy(&mut BufReader::with_capacity(1 << 16, file), &mut hasher))
         .map_err(|cause| Error::Read { path: path.into(), cause })?;
     Ok(hasher.hex())
 }
