@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use mnet_experiment::{Metric, Model, Run, Study, highest_first};
-use mnet_learn::Spread;
+use mnet_learn::MeanSd;
 use mnet_report::Report;
 
 use crate::console::Console;
@@ -55,7 +55,7 @@ pub fn print_report(report: &Report, runs: &[Run], console: &Console) -> io::Res
     let mut out = console.stdout();
     for table in report.main_tables() {
         writeln!(out, "\n{}", table.caption)?;
-        print_table(&mut out, &table.brief())?;
+        write!(out, "{}", table.table)?;
     }
     writeln!(out)?;
     note_cautions(runs, console);
@@ -97,13 +97,7 @@ pub fn print_model(model: &Model, console: &Console) -> io::Result<()> {
 
 /// Prints rows with their columns lined up.
 pub fn print_table(out: &mut impl Write, rows: &[Vec<String>]) -> io::Result<()> {
-    let width =
-        |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max();
-    let widths: Vec<usize> = (0..).map_while(width).collect();
-    rows.iter().try_for_each(|row| {
-        let line: String = row.iter().zip(&widths).map(|(cell, width)| format!("  {cell:width$}")).collect();
-        writeln!(out, "{}", line.trim_end())
-    })
+    out.write_all(mnet_tabular::aligned(rows).as_bytes())
 }
 
 fn note_cautions(runs: &[Run], console: &Console) {
@@ -114,7 +108,7 @@ fn row(name: &str, cells: impl IntoIterator<Item = String>) -> Vec<String> {
     [name.to_string()].into_iter().chain(cells).collect()
 }
 
-pub fn mean_and_sd(spread: Spread) -> String {
+pub fn mean_and_sd(spread: MeanSd) -> String {
     match spread.count {
         0 => "undefined".into(),
         1 => format!("{:.4}", spread.mean),

@@ -1,6 +1,6 @@
 //! What concepts are called, and which one a user means.
 
-use mnet_learn::Best;
+use mnet_learn::TopK;
 use mnet_tabular::quoted;
 
 use crate::Error;
@@ -96,7 +96,7 @@ impl Concepts {
     fn advice(&self, text: &str) -> String {
         let cut =
             |name: &str| name.chars().take(COMPARED_LETTERS).flat_map(char::to_lowercase).collect::<String>();
-        let (wanted, mut best) = (cut(text), Best::new(SUGGESTIONS));
+        let (wanted, mut best) = (cut(text), TopK::new(SUGGESTIONS));
         let likeness = |name: &str| {
             let name = cut(name);
             let spelling = strsim::normalized_damerau_levenshtein(&wanted, &name) as f32;

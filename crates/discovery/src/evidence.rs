@@ -1,6 +1,6 @@
 //! The paths that lead to an answer, and the documents that state their links.
 
-use mnet_learn::Best;
+use mnet_learn::TopK;
 
 use crate::lists::shared;
 use crate::{EdgeMetric, Graph, Question, Year};
@@ -37,7 +37,7 @@ impl Graph {
         match question {
             Question::Closed(a, c) => (1, vec![path(a, answer, c)]),
             Question::Open(a) => {
-                let (mut best, mut count) = (Best::new(most), 0);
+                let (mut best, mut count) = (TopK::new(most), 0);
                 for (via, [first, second]) in self.bridges(a, answer) {
                     let strength =
                         |end, entry: usize| self.counted(EdgeMetric::Jaccard, end, via, self.tallies[entry]);

@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use mnet_learn::Best;
+use mnet_learn::TopK;
 use mnet_solver::{Networks, Problem, Tile, row_indices};
 
 use crate::{Error, Model, Progress};
@@ -47,7 +47,7 @@ impl Model {
             let priorities = model.fitted.priorities(&problem);
             // Only the best are kept, so that memory does not grow with proteins times terms. Each
             // term carries its score, since it is ranked by another value.
-            let best = Mutex::new(vec![Best::<(u32, u32)>::new(top_k); proteins.len()]);
+            let best = Mutex::new(vec![TopK::<(u32, u32)>::new(top_k); proteins.len()]);
             model.fitted.score_tiles(&problem, proteins, &|tile: Tile| {
                 let mut best = best.lock().unwrap_or_else(PoisonError::into_inner);
                 for (row, scores) in tile.rows().filter(|(row, _)| linked[proteins[*row] as usize]) {

@@ -1,7 +1,7 @@
 //! All genes ranked against a list, on a model's networks. The model's labels and weights have no part in it.
 
 use mnet_graph::{Dataset, Matched, quoted};
-use mnet_learn::{Ranking, Spread};
+use mnet_learn::{MeanSd, Ranking};
 use mnet_solver::{ListRanker, ListRanking, Networks, Weights};
 use rayon::prelude::*;
 
@@ -45,16 +45,16 @@ pub struct RankedGene {
 /// How well the rest of the list finds held-out members among the genes that the query does not name.
 #[derive(Clone, Copy, Debug)]
 pub struct Predictability {
-    pub auc: Spread,
-    pub average_precision: Spread,
+    pub auc: MeanSd,
+    pub average_precision: MeanSd,
     /// The held-out genes' share of those ranked, near which a random ranking's average precision lies.
     pub chance: f64,
 }
 
 impl Predictability {
     /// By the names that tables give them. The chance level has no deviation, so that is NaN.
-    pub fn rows(&self) -> [(&'static str, Spread); 3] {
-        let chance = Spread { mean: self.chance, sd: f64::NAN, count: self.auc.count };
+    pub fn rows(&self) -> [(&'static str, MeanSd); 3] {
+        let chance = MeanSd { mean: self.chance, sd: f64::NAN, count: self.auc.count };
         [("auc", self.auc), ("average_precision", self.average_precision), ("chance_precision", chance)]
     }
 }
@@ -144,9 +144,9 @@ fn cross_validate(
     let splits: Vec<Split> = deal(listed, FOLDS.min(listed.len()), seed, 1).collect();
     let folds = splits.par_iter().with_max_len(1).map(test).collect::<Result<Vec<_>, Error>>()?;
     Ok(Some(Predictability {
-        auc: Spread::of(folds.iter().filter_map(|(ranking, _)| ranking.auc())),
-        average_precision: Spread::of(folds.iter().filter_map(|(ranking, _)| ranking.average_precision())),
-        chance: Spread::of(folds.iter().map(|&(_, share)| share)).mean,
+        auc: MeanSd::of(folds.iter().filter_map(|(ranking, _)| ranking.auc())),
+        average_precision: MeanSd::of(folds.iter().filter_map(|(ranking, _)| ranking.average_precision())),
+        chance: MeanSd::of(folds.iter().map(|&(_, share)| share)).mean,
     }))
 }
 

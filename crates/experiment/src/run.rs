@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use mnet_learn::{Interval, Spread};
+use mnet_learn::{Interval, MeanSd};
 use mnet_solver::{Settings, Weights};
 use serde::{Deserialize, Serialize};
 
@@ -67,7 +67,7 @@ pub struct SizeGroup {
     /// The fewest and the most proteins that one of them has.
     pub sizes: RangeInclusive<usize>,
     /// Their mean average precision, over the folds.
-    pub precision: Spread,
+    pub precision: MeanSd,
 }
 
 impl Run {
@@ -77,8 +77,8 @@ impl Run {
     }
 
     /// Over the folds that define the metric.
-    pub fn metric(&self, metric: Metric) -> Spread {
-        Spread::of(self.folds.iter().map(|fold| fold.measures.get(metric)))
+    pub fn metric(&self, metric: Metric) -> MeanSd {
+        MeanSd::of(self.folds.iter().map(|fold| fold.measures.get(metric)))
     }
 
     /// This run's metric minus that of `other`, fold by fold. Both must be of the same study and aspect.
@@ -89,11 +89,11 @@ impl Run {
     }
 
     /// Each network's weight over the folds, if the method weighs them.
-    pub fn weights(&self) -> Option<Vec<Spread>> {
+    pub fn weights(&self) -> Option<Vec<MeanSd>> {
         let folds: Vec<&Weights> =
             self.folds.iter().map(|fold| fold.weights.as_ref()).collect::<Option<_>>()?;
         Some(
-            (0..self.networks.len()).map(|at| Spread::of(folds.iter().map(|fold| fold.values[at]))).collect(),
+            (0..self.networks.len()).map(|at| MeanSd::of(folds.iter().map(|fold| fold.values[at]))).collect(),
         )
     }
 
@@ -129,8 +129,8 @@ impl Run {
         let point = |at: usize| {
             let points = || self.folds.iter().filter_map(|fold| fold.measures.curve.get(at));
             CurvePoint {
-                precision: Spread::of(points().map(|point| point.precision)).mean,
-                recall: Spread::of(points().map(|point| point.recall)).mean,
+                precision: MeanSd::of(points().map(|point| point.precision)).mean,
+                recall: MeanSd::of(points().map(|point| point.recall)).mean,
             }
         };
         (0..self.folds.first().map_or(0, |fold| fold.measures.curve.len())).map(point).collect()
@@ -144,10 +144,10 @@ impl Run {
         terms.sort_by_key(|&term| size(term));
         let group = |terms: &[usize]| {
             let mean = |fold: &FoldResult| {
-                Spread::of(terms.iter().map(|&term| fold.measures.term_precision[term].into())).mean
+                MeanSd::of(terms.iter().map(|&term| fold.measures.term_precision[term].into())).mean
             };
             let sizes = size(terms[0])..=size(terms[terms.len() - 1]);
-            SizeGroup { sizes, precision: Spread::of(self.folds.iter().map(mean)) }
+            SizeGroup { sizes, precision: MeanSd::of(self.folds.iter().map(mean)) }
         };
         terms.chunk_by(|&a, &b| step(a) == step(b)).map(group).collect()
     }

@@ -2,7 +2,7 @@
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-use crate::Spread;
+use crate::MeanSd;
 
 /// A mean, give or take `margin` at 95% confidence.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,7 +19,7 @@ impl Interval {
     /// Folds share most of their training data, so the plain interval is too narrow, and would shrink to nothing
     /// under repeats. The variance of the mean is taken as s² (1/folds + `tested_per_trained`) instead.
     pub fn over_folds(differences: impl IntoIterator<Item = f64>, tested_per_trained: f64) -> Self {
-        let Spread { mean, sd, count } = Spread::of(differences);
+        let MeanSd { mean, sd, count } = MeanSd::of(differences);
         let count = count as f64;
         let quantile = StudentsT::new(0.0, 1.0, count - 1.0).map_or(f64::NAN, |t| t.inverse_cdf(0.975));
         Self { mean, margin: quantile * sd * (count.recip() + tested_per_trained).sqrt() }

@@ -1,31 +1,31 @@
 //! Ranks, statistics, learners and seeded generators. Nothing here knows about biology.
 
 mod adam;
-mod best;
 mod classifier;
 mod convolution;
 mod correlation;
 mod interval;
 mod listwise;
+mod mean_sd;
 mod net;
 mod ranks;
 mod sampler;
 mod seed;
-mod spread;
+mod top_k;
 mod vector;
 
 pub use adam::{Adam, Moments};
-pub use best::Best;
 pub use classifier::{Classifier, Examples, Schedule};
 pub use convolution::{WINDOW_ROWS, WindowNet, WindowTraining, Windows};
 pub use correlation::rank_correlation;
 pub use interval::Interval;
 pub use listwise::{List, fit_lists};
+pub use mean_sd::MeanSd;
 pub use net::Net;
 pub use ranks::{Ranking, count_at_least};
 pub use sampler::Sampler;
 pub use seed::{Generator, generator};
-pub use spread::Spread;
+pub use top_k::TopK;
 pub use vector::{dispatch, larger, smaller};
 
 /// The logistic function.

@@ -2,7 +2,7 @@
 
 use mnet_experiment::AspectPredictions;
 use mnet_graph::{Dataset, Matched, Proteins, Term};
-use mnet_learn::Spread;
+use mnet_learn::MeanSd;
 use pyo3::prelude::*;
 
 use crate::table::{Column, Table};
@@ -82,7 +82,7 @@ impl Query {
         let weights = Table::default()
             .with("network", Column::text(answer.dataset.networks.iter().map(|network| &network.name)))
             .with("weight", Column::Double(answer.weights.values.clone()));
-        let (names, spreads): (Vec<&str>, Vec<Spread>) =
+        let (names, spreads): (Vec<&str>, Vec<MeanSd>) =
             answer.predictability.iter().flat_map(|it| it.rows()).unzip();
         let metrics = Table::default()
             .with("metric", Column::text(names))

@@ -3,12 +3,13 @@
 //! A [`Report`] is a list of sections, each with tables and figures. To add a figure, describe it with one of
 //! the charts in `chart` and push it onto its section in `sections`; the page and the file follow from that.
 
+mod captioned;
 mod chart;
 mod page;
 mod sections;
 mod subnetwork;
-mod table;
 
+pub use captioned::CaptionedTable;
+pub use mnet_tabular::{Field, Value};
 pub use page::Report;
 pub use subnetwork::write_subnetwork;
-pub use table::{Field, Table, Value};

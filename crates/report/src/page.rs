@@ -5,9 +5,9 @@ use mnet_discovery::{Benchmark, CaseRanks};
 use mnet_experiment::{Config, Error, Forecast, Reproduction, ResultsFolder, Run, Sweep};
 use mnet_graph::{LaterRelease, Summary, counted};
 
+use crate::captioned::{CaptionedTable, Format};
 use crate::chart::{Chart, Drawing};
 use crate::sections::{discovery, loaded, reproduction, runs, sweep};
-use crate::table::{Format, Table};
 
 /// What one command found.
 #[derive(Debug, Template)]
@@ -24,7 +24,7 @@ pub struct Report {
 #[derive(Debug, Default)]
 pub(crate) struct Section {
     pub title: &'static str,
-    pub tables: Vec<Table>,
+    pub tables: Vec<CaptionedTable>,
     pub figures: Vec<Figure>,
     pub notes: Vec<String>,
 }
@@ -98,7 +98,7 @@ impl Report {
     }
 
     fn new(command: &str, config: &Config, summary: &Summary, mut sections: Vec<Section>) -> Self {
-        sections.iter_mut().for_each(|section| section.tables.retain(|table| !table.rows.is_empty()));
+        sections.iter_mut().for_each(|section| section.tables.retain(|table| !table.table.is_empty()));
         sections.retain(|section| !section.tables.is_empty() || !section.figures.is_empty());
         sections.push(loaded::section(summary));
         let overview = loaded::overview(config, summary);
@@ -106,12 +106,12 @@ impl Report {
     }
 
     /// Adds a section of one table after the other results.
-    pub fn add_table(&mut self, title: &'static str, table: Table) {
+    pub fn add_table(&mut self, title: &'static str, table: CaptionedTable) {
         self.sections.insert(self.sections.len() - 1, Section::new(title, [table]));
     }
 
     /// The tables that sum the results up.
-    pub fn main_tables(&self) -> impl Iterator<Item = &Table> {
+    pub fn main_tables(&self) -> impl Iterator<Item = &CaptionedTable> {
         self.tables().filter(|table| table.main)
     }
 
@@ -128,13 +128,13 @@ impl Report {
         folder.add("report.html", |out| writeln!(out, "{self}"))
     }
 
-    fn tables(&self) -> impl Iterator<Item = &Table> {
+    fn tables(&self) -> impl Iterator<Item = &CaptionedTable> {
         self.sections.iter().flat_map(|section| &section.tables)
     }
 }
 
 impl Section {
-    pub fn new(title: &'static str, tables: impl IntoIterator<Item = Table>) -> Self {
+    pub fn new(title: &'static str, tables: impl IntoIterator<Item = CaptionedTable>) -> Self {
         Self { title, tables: tables.into_iter().collect(), ..Self::default() }
     }
 

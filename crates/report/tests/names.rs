@@ -5,7 +5,7 @@ use std::path::Path;
 
 use mnet_experiment::{Config, Part, ReproductionPlan, ResultsFolder, Silent, Study};
 use mnet_graph::{Dataset, Inputs, Purpose, Summary};
-use mnet_report::{Field, Report, Table};
+use mnet_report::{CaptionedTable, Field, Report};
 
 const SCRIPT: &str = "<script>alert(1)</script>";
 const SIGNS: &str = "a&b_%";
@@ -38,7 +38,7 @@ fn markup_in_names_is_shown_and_not_obeyed() {
     let found = Study::new(&dataset, &config.folds, 0, &Silent).unwrap().reproduce(&plan).unwrap();
     let mut report = Report::of_reproduction(&config, &summary, &found);
     let proteins = [SCRIPT, SIGNS].map(|name| vec![Field::new("protein", name)]);
-    report.add_table("Proteins", Table::new("proteins", "Two proteins.", proteins));
+    report.add_table("Proteins", CaptionedTable::new("proteins", "Two proteins.", proteins));
     let mut folder = ResultsFolder::new(&out).unwrap();
     report.write(&mut folder).unwrap();
     folder.commit("reproduce", &config, &summary).unwrap();

@@ -116,7 +116,8 @@ pub(crate) fn clear_drafts_of(path: &Path) {
 
 fn clear_drafts(folder: &Path, prefix: &str) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let is_abandoned = || File::options().write(true).open(entry.path()).is_ok_and(|it| it.try_lock().is_ok());
+        let is_abandoned =
+            || File::options().write(true).open(entry.path()).is_ok_and(|it| it.try_lock().is_ok());
         if entry.file_name().to_string_lossy().starts_with(prefix) && is_abandoned() {
             // A draft that stays behind only takes space.
             let _ = fs::remove_file(entry.path());

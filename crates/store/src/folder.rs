@@ -99,7 +99,8 @@ impl OutputFolder {
             _ => unrecorded.iter().map(|name| (name.clone(), None)).collect(),
         };
         let names = names.iter().map(AsRef::as_ref).chain([RECORD]).map(String::from).collect();
-        let folder = Self { path: path.into(), outputs: outputs.clone(), earlier, names, drafts: vec![], _lock };
+        let folder =
+            Self { path: path.into(), outputs: outputs.clone(), earlier, names, drafts: vec![], _lock };
         for pattern in &folder.names {
             let inner = Path::new(pattern).parent().unwrap_or(Path::new(""));
             if !inner.as_os_str().is_empty() {
@@ -118,7 +119,11 @@ impl OutputFolder {
     }
 
     /// Adds the file `name`, written through `fill`.
-    pub fn add(&mut self, name: &str, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
+    pub fn add(
+        &mut self,
+        name: &str,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), Error> {
         let mut file = self.draft(name)?;
         fill(&mut file).map_err(|cause| file.error(cause))?;
         self.keep(name, file);
@@ -153,9 +158,12 @@ impl OutputFolder {
         // What the replaced run wrote and this one did not would pass for this one's.
         let stale = self.earlier.keys().filter(|&name| name != RECORD && !hashes.contains_key(name));
         let stale = stale.filter(|name| self.is_own(name)).map(|name| self.path.join(name));
-        let stale: Vec<PathBuf> = stale.filter(|path| path.is_file() && !self.outputs.is_input(path)).collect();
+        let stale: Vec<PathBuf> =
+            stale.filter(|path| path.is_file() && !self.outputs.is_input(path)).collect();
         AtomicFile::commit_all(self.drafts.drain(..).map(|(_, file)| file).collect())?;
-        stale.into_iter().try_for_each(|path| fs::remove_file(&path).map_err(|cause| Error::Write { path, cause }))
+        stale
+            .into_iter()
+            .try_for_each(|path| fs::remove_file(&path).map_err(|cause| Error::Write { path, cause }))
     }
 
     /// The names that `pattern` stands for among the files of the subfolder `inner`.

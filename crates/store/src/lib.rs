@@ -16,6 +16,6 @@ pub use container::{Container, Payload};
 pub use download::{DownloadEvent, Downloader, Origin};
 pub use error::Error;
 pub use folder::{FolderLock, OutputFolder};
+pub use hash::{hash_file, hash_value};
 pub use output::{OutputFile, Outputs, Signature, is_standard_stream};
 pub use provenance::{InputHash, Provenance};
-pub use hash::{hash_file, hash_value};

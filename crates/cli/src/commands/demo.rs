@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use mnet_experiment::{AspectPredictions, Config, Model, PredictOptions, ResultsFolder, write_predictions};
 use mnet_graph::{Labels, Proteins};
-use mnet_report::{Field, Report, Table, Value};
+use mnet_report::{CaptionedTable, Field, Report, Value};
 
 use crate::console::Console;
-use crate::summary::{note_folder, print_runs, print_table};
+use crate::summary::{note_folder, print_runs};
 
 const SHOWN_PER_ASPECT: usize = 4;
 
@@ -37,8 +37,11 @@ impl Demo {
 
         let aspects = dataset.aspects.iter().zip(&predictions);
         let rows = aspects.flat_map(|(labels, predicted)| strongest(&dataset.proteins, labels, predicted));
-        let strongest =
-            Table::new("strongest", "The strongest predictions of new terms for labelled genes.", rows);
+        let strongest = CaptionedTable::new(
+            "strongest",
+            "The strongest predictions of new terms for labelled genes.",
+            rows,
+        );
 
         if let Some(mut folder) = folder {
             let mut report = Report::of_runs("demo", &config, &summary, &runs);
@@ -51,7 +54,7 @@ impl Demo {
         print_runs(&runs, console)?;
         let mut out = console.stdout();
         writeln!(out, "\n{}", strongest.caption)?;
-        print_table(&mut out, &strongest.brief())?;
+        write!(out, "{}", strongest.table)?;
         writeln!(out)?;
         match &self.out {
             Some(out) => note_folder(out, console),

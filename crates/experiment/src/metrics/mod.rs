@@ -5,7 +5,7 @@ mod fmax;
 mod top_k;
 
 use mnet_graph::Sparse;
-use mnet_learn::{Ranking, Spread};
+use mnet_learn::{MeanSd, Ranking};
 use mnet_solver::{Fitted, Problem, Scores, row_indices};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -73,7 +73,7 @@ impl Measures {
             || (rank_proteins(scores, truth), rank_terms(scores, truth)),
         );
         let precision = || by_term.iter().map(|term| term.average_precision().unwrap_or(f64::NAN));
-        let mean_auc = |rankings: &[Ranking]| Spread::of(rankings.iter().filter_map(Ranking::auc)).mean;
+        let mean_auc = |rankings: &[Ranking]| MeanSd::of(rankings.iter().filter_map(Ranking::auc)).mean;
         let values = Metric::ALL.map(|metric| match metric {
             Metric::MicroF1 => f1.micro,
             Metric::MicroF1Paper => f1.micro_paper,
@@ -81,7 +81,7 @@ impl Measures {
             Metric::Fmax => fmax,
             Metric::Fauc => mean_auc(&by_term),
             Metric::Pauc => mean_auc(&by_protein),
-            Metric::MacroAp => Spread::of(precision()).mean,
+            Metric::MacroAp => MeanSd::of(precision()).mean,
         });
         Self {
             values,

@@ -1,7 +1,7 @@
 //! The F1 scores of giving each protein its k best terms.
 
 use mnet_graph::Sparse;
-use mnet_learn::Best;
+use mnet_learn::TopK;
 use mnet_solver::{Scores, row_indices};
 use rayon::prelude::*;
 
@@ -22,7 +22,7 @@ pub(super) fn f1_scores(scores: &Scores, truth: &Sparse, k: usize, priorities: &
     let assigned: Vec<_> = (0..truth.rows())
         .into_par_iter()
         .map(|protein| {
-            let mut best = Best::new(k);
+            let mut best = TopK::new(k);
             let ranked_by =
                 scores.row(protein).iter().zip(priorities).map(|(score, priority)| score * priority);
             (0..).zip(ranked_by).for_each(|(term, value)| best.offer(term, value));

@@ -2,16 +2,15 @@
 
 mod answers;
 mod assessed;
-mod cell;
 mod folder;
 mod predictions;
 mod scores;
 mod submission;
 mod tables;
 
-pub use cell::Cell;
 pub(crate) use folder::describe_inputs;
 pub use folder::{ResultsFolder, peak_memory};
+pub use mnet_tabular::TsvText as Cell;
 pub use predictions::write_predictions;
 pub use scores::ScoresTable;
 pub use submission::Submission;

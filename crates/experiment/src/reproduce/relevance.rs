@@ -1,6 +1,6 @@
 //! What each network predicts alone, what weight it gets, and what is lost without it.
 
-use mnet_learn::{Interval, Spread, rank_correlation};
+use mnet_learn::{Interval, MeanSd, rank_correlation};
 
 use super::{MNET, Part, Reproduction};
 use crate::study::{Scope, Task};
@@ -29,8 +29,8 @@ pub struct NetworkRuns {
 
 impl Relevance {
     /// MNet's MacroF1 on this network alone.
-    pub fn alone(&self, network: usize) -> Spread {
-        self.networks[network].alone.as_ref().map_or(Spread::of([]), |run| run.metric(Metric::MacroF1))
+    pub fn alone(&self, network: usize) -> MeanSd {
+        self.networks[network].alone.as_ref().map_or(MeanSd::of([]), |run| run.metric(Metric::MacroF1))
     }
 
     /// How much lower MNet's metric is without this network.

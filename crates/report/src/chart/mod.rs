@@ -8,7 +8,7 @@ mod lines;
 mod ring;
 mod style;
 
-use mnet_learn::{Interval, Spread};
+use mnet_learn::{Interval, MeanSd};
 
 pub(crate) use axis::{Axis, short_number};
 pub(crate) use bars::{GroupedBars, RowBars};
@@ -44,8 +44,8 @@ impl Estimate {
     }
 }
 
-impl From<Spread> for Estimate {
-    fn from(spread: Spread) -> Self {
+impl From<MeanSd> for Estimate {
+    fn from(spread: MeanSd) -> Self {
         Self { value: spread.mean, margin: spread.sd }
     }
 }

@@ -5,7 +5,7 @@ use mnet_discovery::{Benchmark, CaseRank, CaseRanks, Method, RANK_METRICS};
 use super::distinct;
 use crate::chart::{Estimate, RowBars};
 use crate::page::Section;
-use crate::{Field, Table, Value};
+use crate::{CaptionedTable, Field, Value};
 
 /// The table's name, the title and the decimals of each of [`RANK_METRICS`].
 const METRICS: [(&str, &str, usize); 4] =
@@ -23,7 +23,8 @@ pub(crate) fn benchmark(found: &Benchmark) -> Vec<Section> {
             (0..4).map(|metric| Field::titled(RANK_METRICS[metric], METRICS[metric].1, value(at, metric)));
         [Field::new("method", &methods[at].to_string())].into_iter().chain(values).collect()
     };
-    let mut summary = Section::new("Summary", [Table::new("summary", caption, shown.iter().map(row)).main()]);
+    let mut summary =
+        Section::new("Summary", [CaptionedTable::new("summary", caption, shown.iter().map(row)).main()]);
     let panel = |metric: usize| {
         (
             METRICS[metric].1.into(),
@@ -68,8 +69,11 @@ pub(crate) fn cases(found: &CaseRanks) -> Vec<Section> {
             .map(|case| Field::new(&case.name, rank(case.ranks[at].rank, case.ranks[at].is_tied())));
         overall.into_iter().chain(cases).collect()
     };
-    let table =
-        Table::new("summary", format!("The known answers' ranks. {caption} {star}"), shown.iter().map(row));
+    let table = CaptionedTable::new(
+        "summary",
+        format!("The known answers' ranks. {caption} {star}"),
+        shown.iter().map(row),
+    );
     let tables = [
         by_rule("mean-rank", &format!("Mean rank. {star}"), methods, mean),
         by_rule("median-rank", &format!("Median rank. {star}"), methods, median),
@@ -97,7 +101,12 @@ fn summarised(methods: &[Method], measure: &str, loss: impl Fn(usize) -> f64) ->
     )
 }
 
-fn by_rule(name: &'static str, caption: &str, methods: &[Method], value: impl Fn(usize) -> Value) -> Table {
+fn by_rule(
+    name: &'static str,
+    caption: &str,
+    methods: &[Method],
+    value: impl Fn(usize) -> Value,
+) -> CaptionedTable {
     let rule = |method: &Method| method.rule().collect::<Vec<_>>().join("/");
     let mut rules = distinct(methods.iter().map(rule).filter(|rule| !rule.is_empty()));
     let caption = if rules.is_empty() { caption.into() } else { format!("{caption} {FIRST_COLUMN}") };
@@ -117,5 +126,9 @@ fn by_rule(name: &'static str, caption: &str, methods: &[Method], value: impl Fn
             .chain(rules.iter().enumerate().map(cell))
             .collect()
     };
-    Table::new(name, caption, distinct(methods.iter().map(|method| method.source)).into_iter().map(row))
+    CaptionedTable::new(
+        name,
+        caption,
+        distinct(methods.iter().map(|method| method.source)).into_iter().map(row),
+    )
 }

@@ -4,7 +4,7 @@ use mnet_experiment::Config;
 use mnet_graph::Summary;
 
 use crate::page::Section;
-use crate::{Field, Table};
+use crate::{CaptionedTable, Field};
 
 /// The lines under the page's title.
 pub(crate) fn overview(config: &Config, summary: &Summary) -> Vec<String> {
@@ -44,6 +44,9 @@ pub(crate) fn section(summary: &Summary) -> Section {
         notes.extend(file.dropped.iter().map(|count| format!("Dropped from {name}: {count}")));
         notes.extend(file.changed.iter().map(|count| format!("Changed in {name}: {count}")));
     }
-    let tables = [Table::new("networks", "Networks.", networks), Table::new("labels", "Labels.", aspects)];
-    Section { notes, ..Section::new("What was loaded", tables.map(Table::page_only)) }
+    let tables = [
+        CaptionedTable::new("networks", "Networks.", networks),
+        CaptionedTable::new("labels", "Labels.", aspects),
+    ];
+    Section { notes, ..Section::new("What was loaded", tables.map(CaptionedTable::page_only)) }
 }

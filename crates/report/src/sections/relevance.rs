@@ -1,12 +1,12 @@
 //! What each network is worth.
 
 use mnet_experiment::{Metric, Relevance, Run};
-use mnet_learn::Spread;
+use mnet_learn::MeanSd;
 
 use super::{STAR, distinct, title};
 use crate::chart::{Estimate, RowBars};
 use crate::page::Section;
-use crate::{Field, Table, Value};
+use crate::{CaptionedTable, Field, Value};
 
 const CAPTION: &str = "MNet's MacroF1 on each network alone, its weights, and what MNet loses without it.";
 
@@ -18,7 +18,7 @@ pub(super) fn section(aspects: &[Relevance]) -> Section {
         let run_of = |method: &str| found.together.iter().find(|run| run.name() == method);
         let weights: Vec<_> = methods.iter().map(|method| run_of(method)?.weights()).collect();
         let weight = |method: usize, network: usize| {
-            weights[method].as_ref().map_or(Spread::of([]), |weights| weights[network])
+            weights[method].as_ref().map_or(MeanSd::of([]), |weights| weights[network])
         };
         let order = found.best_alone_first();
 
@@ -63,8 +63,8 @@ pub(super) fn section(aspects: &[Relevance]) -> Section {
     }
     let agreement_caption = "Spearman's correlation between a network's MacroF1 alone and its weight.";
     section.tables = vec![
-        Table::new("relevance", format!("{CAPTION} {STAR}"), rows).main(),
-        Table::new("relevance-agreement", agreement_caption, agreement).main(),
+        CaptionedTable::new("relevance", format!("{CAPTION} {STAR}"), rows).main(),
+        CaptionedTable::new("relevance-agreement", agreement_caption, agreement).main(),
     ];
     section
 }

@@ -5,7 +5,7 @@ use mnet_experiment::{Metric, Reproduction, Run, Timing, against_mnet};
 use super::{PAPER_METRICS, STAR, by_aspect, metric_row, relevance, runs, sweep, title};
 use crate::chart::{Estimate, RowBars, Style};
 use crate::page::Section;
-use crate::{Field, Table, Value};
+use crate::{CaptionedTable, Field, Value};
 
 /// The supplement's five, with both forms of MicroF1.
 const TABLE_2_METRICS: [Metric; 6] =
@@ -43,7 +43,7 @@ fn comparison(all: &[Run]) -> Section {
         section.add_figure("comparison-differences", aspect, caption, chart);
     }
     let caption = format!("MNet minus each method. {STAR}");
-    section.tables.insert(1, Table::new("comparison-differences", caption, rows).main());
+    section.tables.insert(1, CaptionedTable::new("comparison-differences", caption, rows).main());
     section
 }
 
@@ -60,10 +60,14 @@ fn label_weighting(all: &[Run]) -> Section {
         Some(metric_row(weighted, [], &TABLE_2_METRICS, |metric| weighted.lead_over(unweighted, metric)))
     });
     let tables = [
-        Table::new("label-weighting", "MNet with and without weighting the labels.", rows),
-        Table::new("label-weighting-differences", format!("Weighted minus unweighted. {STAR}"), gains),
+        CaptionedTable::new("label-weighting", "MNet with and without weighting the labels.", rows),
+        CaptionedTable::new(
+            "label-weighting-differences",
+            format!("Weighted minus unweighted. {STAR}"),
+            gains,
+        ),
     ];
-    let mut section = Section::new("Label weighting", tables.map(Table::main));
+    let mut section = Section::new("Label weighting", tables.map(CaptionedTable::main));
     runs::add_bars(&mut section, "label-weighting", all, &TABLE_2_METRICS);
     section
 }
@@ -82,7 +86,7 @@ fn runtime(timings: &[Timing]) -> Section {
     });
     let caption = "Wall-clock time of each method run alone: normalising the networks, then fitting, scoring and \
         measuring all folds. Reading the files is left out.";
-    let mut section = Section::new("Runtime", [Table::new("runtime", caption, rows).main()]);
+    let mut section = Section::new("Runtime", [CaptionedTable::new("runtime", caption, rows).main()]);
     for timings in timings.chunk_by(|a, b| a.run.aspect == b.run.aspect) {
         let seconds = timings.iter().map(|timing| Estimate::exact(timing.seconds)).collect();
         let chart = RowBars {

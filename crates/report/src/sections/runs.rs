@@ -1,12 +1,12 @@
 //! What any list of runs shows: scores, network weights, and a closer look.
 
 use mnet_experiment::{Metric, Run};
-use mnet_learn::Spread;
+use mnet_learn::MeanSd;
 
 use super::{by_aspect, distinct, metric_row, title};
 use crate::chart::{Axis, Estimate, GroupedBars, Line, Lines, RowBars, Style};
 use crate::page::Section;
-use crate::{Field, Table, Value};
+use crate::{CaptionedTable, Field, Value};
 
 /// More folds than this would make a blot of the convergence figure.
 const FOLDS_DRAWN: usize = 5;
@@ -25,7 +25,7 @@ pub(super) fn scores(heading: &'static str, name: &'static str, runs: &[Run]) ->
     let row = |run: &Run| {
         metric_row(run, [Field::new("method", &run.name())], &Metric::ALL, |metric| run.metric(metric))
     };
-    let table = Table::new(name, "Each method's metrics.", runs.iter().map(row));
+    let table = CaptionedTable::new(name, "Each method's metrics.", runs.iter().map(row));
     let mut section = Section::new(heading, [table.main(), chosen_parameters(runs)]);
     add_bars(&mut section, name, runs, &Metric::ALL);
     let settings = distinct(runs.iter().map(|run| run.settings.to_string()));
@@ -52,7 +52,7 @@ pub(super) fn add_bars(section: &mut Section, name: &str, runs: &[Run], metrics:
     }
 }
 
-fn chosen_parameters(runs: &[Run]) -> Table {
+fn chosen_parameters(runs: &[Run]) -> CaptionedTable {
     let rows = runs.iter().flat_map(|run| {
         run.chosen().into_iter().map(move |chosen| {
             vec![
@@ -63,8 +63,12 @@ fn chosen_parameters(runs: &[Run]) -> Table {
             ]
         })
     });
-    Table::new("chosen", "Parameters chosen by Fmax on a split of each fold's training proteins.", rows)
-        .main()
+    CaptionedTable::new(
+        "chosen",
+        "Parameters chosen by Fmax on a split of each fold's training proteins.",
+        rows,
+    )
+    .main()
 }
 
 pub(super) fn weights(runs: &[Run]) -> Section {
@@ -90,22 +94,22 @@ pub(super) fn weights(runs: &[Run]) -> Section {
     section
 }
 
-pub(super) fn weights_table(runs: &[Run]) -> Table {
+pub(super) fn weights_table(runs: &[Run]) -> CaptionedTable {
     let names = distinct(runs.iter().filter(|run| run.weights().is_some()).map(Run::name));
     let mut rows = Vec::new();
     for (aspect, runs) in by_aspect(runs) {
-        let columns: Vec<Option<Vec<Spread>>> =
+        let columns: Vec<Option<Vec<MeanSd>>> =
             names.iter().map(|name| runs.iter().find(|run| run.name() == *name)?.weights()).collect();
         for network in Run::heaviest_first(runs) {
             let mut row =
                 vec![Field::new("aspect", aspect), Field::new("network", &runs[0].networks[network])];
             row.extend(names.iter().zip(&columns).map(|(name, weights)| {
-                Field::new(name, weights.as_ref().map_or(Spread::of([]), |weights| weights[network]))
+                Field::new(name, weights.as_ref().map_or(MeanSd::of([]), |weights| weights[network]))
             }));
             rows.push(row);
         }
     }
-    Table::new("weights", "Each method's network weights, which sum to 1.", rows)
+    CaptionedTable::new("weights", "Each method's network weights, which sum to 1.", rows)
 }
 
 /// Empty unless some run's scores are probabilities.
@@ -126,7 +130,8 @@ fn calibration(runs: &[Run]) -> Section {
             ]
         })
     });
-    let table = Table::new("calibration", "How often the test proteins' predictions are right.", rows);
+    let table =
+        CaptionedTable::new("calibration", "How often the test proteins' predictions are right.", rows);
     let mut section = Section::new("Calibration", [table]);
     let style = styles(runs, |place, _| Style::distinct(place));
     for (aspect, runs) in by_aspect(runs) {

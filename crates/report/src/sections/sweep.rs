@@ -1,12 +1,12 @@
 //! Metrics and weights against a parameter.
 
 use mnet_experiment::{Metric, Run, Sweep};
-use mnet_learn::Spread;
+use mnet_learn::MeanSd;
 
 use super::{PAPER_METRICS, by_aspect, distinct, metric_row, runs, title};
 use crate::chart::{Axis, Estimate, Line, Lines, Panel, Style, short_number};
 use crate::page::Section;
-use crate::{Field, Table, Value};
+use crate::{CaptionedTable, Field, Value};
 
 /// The networks that get a colour and a name in the figure of weights.
 const NETWORKS_NAMED: usize = 7;
@@ -20,7 +20,7 @@ struct Course<'a> {
 pub(crate) fn sections(sweep: &Sweep) -> Vec<Section> {
     let parameter = sweep.parameter;
     let rows = sweep.runs.iter().map(|run| row(run, [Field::new(parameter, value(run, parameter))]));
-    let table = Table::new("sweep", format!("Metrics at each {parameter}."), rows);
+    let table = CaptionedTable::new("sweep", format!("Metrics at each {parameter}."), rows);
     let mut scores = Section::new("Sweep", [table.main()]);
     scores.notes = sweep.runs.iter().flat_map(Run::cautions).collect();
     add_metric_figures(&mut scores, "sweep", std::slice::from_ref(sweep));
@@ -35,7 +35,7 @@ pub(super) fn sensitivity(sweeps: &[Sweep]) -> Section {
         runs.iter().map(move |run| row(run, setting(run)))
     });
     let caption = "Each method across its parameter's range.";
-    let mut section = Section::new("Sensitivity", [Table::new("sensitivity", caption, rows).main()]);
+    let mut section = Section::new("Sensitivity", [CaptionedTable::new("sensitivity", caption, rows).main()]);
     add_metric_figures(&mut section, "sensitivity", sweeps);
     sweeps
         .iter()
@@ -70,7 +70,7 @@ fn add_metric_figures(section: &mut Section, name: &str, sweeps: &[Sweep]) {
 
 fn add_weight_figures(section: &mut Section, sweep: &Sweep) {
     for course in courses(sweep) {
-        let Some(weights) = course.runs.iter().map(Run::weights).collect::<Option<Vec<Vec<Spread>>>>() else {
+        let Some(weights) = course.runs.iter().map(Run::weights).collect::<Option<Vec<Vec<MeanSd>>>>() else {
             continue;
         };
         let Run { aspect, networks, .. } = &course.runs[0];

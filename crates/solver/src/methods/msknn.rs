@@ -7,7 +7,7 @@
 //! |---|---|---|
 //! | `neighbours` | 20 | 1 to 100 |
 
-use mnet_learn::Best;
+use mnet_learn::TopK;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -47,7 +47,7 @@ impl Method for Msknn {
             mnet_interrupt::checkpoint();
             let mut votes = vec![0.0; terms];
             for matrix in problem.networks.matrices() {
-                let mut nearest = Best::new(self.neighbours);
+                let mut nearest = TopK::new(self.neighbours);
                 let voters =
                     row_entries(matrix, protein as usize).filter(|&(other, _)| problem.trained[other]);
                 voters.for_each(|(other, weight)| nearest.offer(other as u32, weight));

@@ -2,7 +2,7 @@
 
 /// Mean and sample standard deviation.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Spread {
+pub struct MeanSd {
     /// NaN without values.
     pub mean: f64,
     /// Zero for a single value.
@@ -10,7 +10,7 @@ pub struct Spread {
     pub count: usize,
 }
 
-impl Spread {
+impl MeanSd {
     /// Summarises `values`, passing over NaN, which marks a measurement that is not defined.
     pub fn of(values: impl IntoIterator<Item = f64>) -> Self {
         let values: Vec<f64> = values.into_iter().filter(|value| !value.is_nan()).collect();
@@ -27,8 +27,8 @@ mod tests {
 
     #[test]
     fn divides_by_one_less_than_the_count_and_skips_undefined_values() {
-        assert_eq!(Spread::of([1.0, f64::NAN, 3.0, 5.0]), Spread { mean: 3.0, sd: 2.0, count: 3 });
-        assert_eq!(Spread::of([4.0]).sd, 0.0);
-        assert!(Spread::of([]).mean.is_nan());
+        assert_eq!(MeanSd::of([1.0, f64::NAN, 3.0, 5.0]), MeanSd { mean: 3.0, sd: 2.0, count: 3 });
+        assert_eq!(MeanSd::of([4.0]).sd, 0.0);
+        assert!(MeanSd::of([]).mean.is_nan());
     }
 }

@@ -2,14 +2,14 @@
 
 /// Keeps the `k` highest scores offered, ties going to the lower index, whatever the order of offers.
 #[derive(Clone, Debug)]
-pub struct Best<I = u32> {
+pub struct TopK<I = u32> {
     k: usize,
     kept: Vec<(I, f32)>,
     /// Scores below this cannot be among the best.
     floor: f32,
 }
 
-impl<I: Ord> Best<I> {
+impl<I: Ord> TopK<I> {
     pub fn new(k: usize) -> Self {
         Self { k, kept: Vec::new(), floor: f32::NEG_INFINITY }
     }
@@ -56,7 +56,7 @@ mod tests {
         #[test]
         fn agrees_with_a_stable_sort(scores in prop::collection::vec(-4i8..4, 0..80), k in 0usize..12) {
             let mut all: Vec<(u32, f32)> = (0..).zip(scores.iter().map(|&score| f32::from(score))).collect();
-            let mut best = Best::new(k);
+            let mut best = TopK::new(k);
             all.iter().rev().for_each(|&(index, score)| best.offer(index, score));
             all.sort_by_key(|&(_, score)| -(score as i32));
             all.truncate(k);
