@@ -46,7 +46,9 @@ impl Console {
 
     pub fn error(&self, error: &anyhow::Error) {
         self.end_stage();
-        say(format_args!("error: {error}"));
+        let message =
+            error.downcast_ref::<mnet_store::Error>().map_or_else(|| error.to_string().into(), Into::into);
+        say(format_args!("error: {}", crate::flags::spelled(&message)));
     }
 
     /// For commands that a shell may run each time it starts.

@@ -3,6 +3,7 @@
 mod args;
 mod commands;
 mod console;
+mod flags;
 mod help;
 mod summary;
 

@@ -6,7 +6,7 @@ use std::io;
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 
-use crate::wording::reworded;
+use crate::wording::{reworded, spelled};
 
 /// An exception still to be raised. Each crate's error converts to it, so that `?` works.
 pub struct Failure(PyErr);
@@ -39,6 +39,9 @@ impl From<mnet_store::Error> for Failure {
         use mnet_store::Error::{Read, Write};
         match &error {
             Read { cause, .. } | Write { cause, .. } => Self::os(cause, &error),
+            _ if error.can_be_forced() => {
+                Self::os(&io::ErrorKind::AlreadyExists.into(), spelled(&(&error).into()))
+            }
             _ => Self::value(error),
         }
     }

@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use mnet_tabular::{Message, OptionKey, OptionValue};
+
 const ARGUMENTS: [(&str, &str); 21] = [
     ("--aliases", "`aliases`"),
     ("--annotations", "`annotations`"),
@@ -28,4 +30,28 @@ const ARGUMENTS: [(&str, &str); 21] = [
 
 pub fn reworded(message: impl Display) -> String {
     ARGUMENTS.iter().fold(message.to_string(), |text, (flag, argument)| text.replace(flag, argument))
+}
+
+/// The text of a `message`, with each option as a keyword argument.
+pub fn spelled(message: &Message) -> String {
+    message.spell(|OptionKey { key, input, value }| {
+        let argument = match &**key {
+            "cases" => "rank_cases".into(),
+            "lambda" => "lam".into(),
+            "methods" => "method".into(),
+            "set" => "parameters".into(),
+            other => other.replace('-', "_"),
+        };
+        let value = match value {
+            None => return format!("`{argument}`"),
+            Some(OptionValue::On) => "True".into(),
+            Some(OptionValue::Text(number)) if number.parse::<f64>().is_ok() => number.clone(),
+            Some(OptionValue::Text(text)) => format!("{text:?}"),
+            Some(OptionValue::List(items)) => format!("{items:?}"),
+        };
+        match input {
+            Some(input) => format!("`{argument}={{{input:?}: {value}}}`"),
+            None => format!("`{argument}={value}`"),
+        }
+    })
 }
