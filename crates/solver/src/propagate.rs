@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use crate::kernel::{Row, WIDTH, multiply};
 use crate::sparse::row_indices;
-use crate::system::{Solution, System, TOLERANCE};
+use crate::system::{Solution, System};
 use crate::{Error, Problem, Sink, Tile};
 
 /// A system with its right-hand side.
@@ -34,19 +34,16 @@ impl<'a> Propagation<'a> {
     }
 
     pub fn score(&self, proteins: &[u32], sink: Sink) -> Result<(), Error> {
-        let mut places: Vec<usize> = (0..proteins.len()).collect();
-        if proteins.len().div_ceil(WIDTH) < self.problem.terms.len().div_ceil(WIDTH) {
-            // Far from any label, A^-1 e outgrows single precision where F does not; those go by terms.
-            let failed = places.par_chunks(WIDTH).map_init(Scratch::default, |scratch, places| {
-                self.by_proteins(proteins, places, scratch, sink).map_or(places, |()| &[])
-            });
-            places = failed.collect::<Vec<_>>().concat();
+        let (places, terms) = ((0..proteins.len()).collect::<Vec<_>>(), self.problem.terms.len());
+        if proteins.len().div_ceil(WIDTH) < terms.div_ceil(WIDTH) {
+            places.par_chunks(WIDTH).try_for_each_init(Scratch::default, |scratch, places| {
+                self.by_proteins(proteins, places, scratch, sink)
+            })
+        } else {
+            (0..terms).into_par_iter().step_by(WIDTH).try_for_each_init(Scratch::default, |scratch, first| {
+                self.by_terms(proteins, &places, first, scratch, sink)
+            })
         }
-        let firsts =
-            (0..self.problem.terms.len()).into_par_iter().step_by(WIDTH).filter(|_| !places.is_empty());
-        firsts.try_for_each_init(Scratch::default, |scratch, first| {
-            self.by_terms(proteins, &places, first, scratch, sink)
-        })
     }
 
     fn by_terms(
@@ -68,7 +65,7 @@ impl<'a> Propagation<'a> {
                 b[protein as usize].0[lane] = self.term_weights[term];
             }
         }
-        self.system.solve(b, solution, TOLERANCE)?;
+        self.system.solve_accurately(b, solution)?;
         for &place in places {
             tile.extend_from_slice(&solution.x[proteins[place] as usize].0[..terms.len()]);
         }
@@ -88,7 +85,7 @@ impl<'a> Propagation<'a> {
             b[proteins[place] as usize].0[lane] = 1.0;
             self.system.start_from_unit(proteins[place] as usize, lane, solution);
         }
-        self.system.solve(b, solution, TOLERANCE)?;
+        self.system.solve_accurately(b, solution)?;
 
         let terms = self.problem.terms.len();
         let untrained = || self.untrained().fold(Row::ZERO, |sum, protein| sum + solution.x[protein]);

@@ -78,8 +78,17 @@ impl Tiled {
 
     /// A row's columns, ascending, with their values.
     pub fn row_entries(&self, row: usize) -> impl Iterator<Item = (usize, f32)> {
-        self.bands[row / self.side].iter().enumerate().flat_map(move |(at, tile)| {
-            row_entries(tile, row % self.side).map(move |(column, value)| (at * self.side + column, value))
+        self.row_tiles(row).flat_map(|(first, columns, values)| {
+            columns.iter().zip(values).map(move |(&column, &value)| (first + column as usize, value))
+        })
+    }
+
+    /// A row tile by tile: the tile's first column, the columns counted from there, and the values.
+    #[inline(always)]
+    pub fn row_tiles(&self, row: usize) -> impl Iterator<Item = (usize, &[u32], &[f32])> {
+        self.bands[row / self.side].iter().enumerate().map(move |(at, tile)| {
+            let (columns, values) = row_parts(tile, row % self.side);
+            (at * self.side, columns, values)
         })
     }
 

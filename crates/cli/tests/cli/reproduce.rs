@@ -89,22 +89,16 @@ fn a_lone_network_cannot_be_left_out() {
 }
 
 #[test]
-fn a_network_that_cannot_be_solved_alone_costs_only_its_own_cell() {
+fn a_network_with_clusters_that_hang_by_a_thread_is_solved_alone() {
     let sandbox = Sandbox::with_modules();
     // Tight unlabelled pairs that hang by a thread take scores too large for single precision to settle.
     let pair = |p: usize| format!("P{p}\tA{p}\t1\nA{p}\tB{p}\t1e{}\nP{p}\tP{}\t1\n", 4 + p % 6, p + 1);
     sandbox.write("networks/pairs.tsv", (0..108).map(pair).collect::<String>());
     let outcome = sandbox.ok(&format!("reproduce relevance {MODULES} {FOLDS} --method mnet --out out"));
-    for text in [outcome.stderr, sandbox.read("out/report.html")] {
-        assert!(text.contains("No result for all, mnet only=pairs: propagation did not converge"), "{text}");
-    }
+    assert!(!outcome.stderr.contains("No result"), "{}", outcome.stderr);
     let relevance = sandbox.table("out/tables/relevance.tsv");
-    assert!(mean(&relevance, &[("network", "pairs")], "macro_f1_alone").is_nan());
-    assert!(mean(&relevance, &[("network", "good")], "macro_f1_alone") > 0.0);
-    assert!(matching(&sandbox.table("out/metrics.tsv"), &[("setting", "only=pairs")]).is_empty());
-
-    let alone = MODULES.replace("networks", "networks/pairs.tsv");
-    sandbox.fails(&format!("reproduce label-weighting {alone} --out none"), 1, &["did not converge"]);
+    let alone = |network| mean(&relevance, &[("network", network)], "macro_f1_alone");
+    assert!(alone("good") > alone("pairs") && alone("pairs") > 0.0);
 }
 
 #[test]

@@ -7,7 +7,7 @@
 use super::{Fitted, Method, mnet};
 use crate::kernel::{Row, multiply};
 use crate::sparse::{row_entries, row_indices};
-use crate::system::{Solution, TOLERANCE};
+use crate::system::Solution;
 use crate::{Error, Problem, Weighting};
 
 /// What one of a term's training proteins adds to a score through one network.
@@ -85,7 +85,7 @@ fn influence(problem: &Problem, weights: &[f64], protein: usize) -> Result<Vec<R
     unit[protein].0[0] = 1.0;
     solution.reset(&system);
     system.start_from_unit(protein, 0, &mut solution);
-    system.solve(&unit, &mut solution, TOLERANCE)?;
+    system.solve_accurately(&unit, &mut solution)?;
     Ok(solution.x)
 }
 

@@ -5,7 +5,7 @@
 use mnet_learn::vectorised;
 
 use super::half_sweep::half_sweep;
-use super::relaxation::{OVERSHOOT, pair_step, sweep_until};
+use super::relaxation::{OMEGA, pair_step, sweep_until};
 use super::smooth_mode::SmoothMode;
 use super::{Solution, System};
 use crate::half_row::{HalfRow, rounded};
@@ -45,9 +45,9 @@ impl System {
                 }
             }
         });
-        // The smooth mode is what overshooting would be for.
-        sweep_until(goal, 1.0, |stride| {
-            let shift = mode.take_shift(&mut excess, stride);
+        // The smooth mode is what over-relaxation would be for.
+        sweep_until(goal, 1.0, |omega| {
+            let shift = mode.take_shift(&mut excess, omega);
             let mut steps = Row::ZERO;
             half_sweep(
                 &self.composite,
@@ -63,7 +63,7 @@ impl System {
                     }
                     let [dx, du] = pair_step(*pair, *seen, b[i], self.diagonal[i]);
                     steps += dx * dx + du * du;
-                    let taken = [rounded(dx * stride), rounded(du * stride)];
+                    let taken = [rounded(dx * omega), rounded(du * omega)];
                     *pair = [pair[0] + taken[0], pair[1] + taken[1]];
                     mode.add_step(&mut excess, i, taken, self.diagonal[i]);
                     [HalfRow::of(taken[0]), HalfRow::of(taken[1])]
@@ -83,7 +83,7 @@ impl System {
                 (*shown, *seen) = ([HalfRow::of(x), HalfRow::of(u)], [Row::ZERO; 2]);
             }
         });
-        sweep_until(goal, OVERSHOOT, |stride| {
+        sweep_until(goal, OMEGA, |omega| {
             let mut steps = Row::ZERO;
             half_sweep(
                 &self.composite,
@@ -96,7 +96,7 @@ impl System {
                         pair_step(pairs[i], std::mem::replace(seen, [Row::ZERO; 2]), b[i], self.diagonal[i]);
                     for half in 0..2 {
                         steps += step[half] * step[half];
-                        pairs[i][half] += step[half] * stride;
+                        pairs[i][half] += step[half] * omega;
                     }
                     [HalfRow::of(pairs[i][0]), HalfRow::of(pairs[i][1])]
                 },

@@ -2,10 +2,12 @@
 //!
 //! Relaxation sweeps come first: on a mixture of networks they need half the products of conjugate gradients.
 //! A column on which they slow down, as on a single network, is finished by conjugate gradients. Each column
-//! stops on its own, so its result does not depend on which others share its panel.
+//! stops on its own, so its result does not depend on which others share its panel. Where single precision is
+//! not enough, [`ill_conditioned`] takes over.
 
-mod gradients;
+mod conjugate_gradients;
 mod half_sweep;
+mod ill_conditioned;
 mod large;
 mod relaxation;
 mod smooth_mode;
@@ -14,6 +16,7 @@ use std::sync::OnceLock;
 
 use mnet_learn::vectorised;
 
+use self::ill_conditioned::{Matrix, Preconditioner};
 use self::smooth_mode::SmoothMode;
 use crate::Error;
 use crate::half_row::HalfRow;
@@ -39,6 +42,7 @@ pub(crate) struct System {
     composite: Tiled,
     diagonal: Vec<f32>,
     smooth_mode: OnceLock<SmoothMode>,
+    preconditioner: OnceLock<Preconditioner>,
 }
 
 /// A solution in the making. Solving again goes on from where it stands.
@@ -65,7 +69,25 @@ impl Solution {
 
 impl System {
     pub fn new(form: Form, composite: impl Into<Tiled>, diagonal: Vec<f32>) -> Self {
-        Self { form, composite: composite.into(), diagonal, smooth_mode: OnceLock::new() }
+        let (smooth_mode, preconditioner) = (OnceLock::new(), OnceLock::new());
+        Self { form, composite: composite.into(), diagonal, smooth_mode, preconditioner }
+    }
+
+    /// Solves for scores, whose error must be small as well as their residual.
+    pub fn solve_accurately(&self, b: &[Row], solution: &mut Solution) -> Result<(), Error> {
+        if self.preconditioner().is_needed {
+            self.preconditioner().solve(self.matrix(), b, &mut solution.x, TOLERANCE)
+        } else {
+            self.solve(b, solution, TOLERANCE)
+        }
+    }
+
+    fn matrix(&self) -> Matrix<'_> {
+        Matrix { form: self.form, composite: &self.composite, diagonal: &self.diagonal }
+    }
+
+    fn preconditioner(&self) -> &Preconditioner {
+        self.preconditioner.get_or_init(|| Preconditioner::new(self.matrix()))
     }
 
     /// Brings each column of `solution` to the relative residual `tolerance`.
@@ -112,9 +134,9 @@ impl System {
         solution.x.iter_mut().zip(&solution.pairs).for_each(|(x, pair)| *x = pair[0]);
         if unfinished != [false; WIDTH] {
             let goal = Row::from_fn(|lane| if unfinished[lane] { goal.0[lane] } else { f32::INFINITY });
-            self.conjugate_gradients(b, &mut solution.x, goal).map_err(|(steps, excess)| {
-                Error::NotConverged { steps, residual: tolerance * excess, tolerance }
-            })?;
+            if !self.conjugate_gradients(b, &mut solution.x, goal) {
+                self.preconditioner().solve(self.matrix(), b, &mut solution.x, tolerance)?;
+            }
             self.pair_up(solution);
         }
         Ok(())
@@ -210,13 +232,59 @@ mod tests {
         }
     }
 
+    /// A labelled ring of 40 proteins, and after them `tail`, which hangs on protein 0 by an edge of `weight`.
+    fn with_tail(tail: &[(usize, usize)], weight: f32, form: Form) -> (System, DMatrix<f64>) {
+        let proteins = 41 + tail.iter().map(|edge| edge.1).max().unwrap();
+        let ring = (0..39).map(|at| (at, at + 1, 1.0)).chain([(0, 39, 1.0), (0, 40, weight)]);
+        let edges = ring.chain(tail.iter().map(|&(a, b)| (40 + a, 40 + b, 1.0)));
+        let w = Networks::new(&[network(proteins, edges)]).composite(&[1.0]);
+        let h = DMatrix::from_fn(proteins, proteins, |i, j| f64::from(i == j && i < 40));
+        let laplacian = DMatrix::identity(proteins, proteins) - crate::testing::dense(&w);
+        let (shift, matrix) = match form {
+            Form::Plain => (1.0, h + laplacian),
+            Form::Squared => (0.0, h + &laplacian * &laplacian),
+        };
+        (System::new(form, w, (0..proteins).map(|i| shift + f32::from(i < 40)).collect()), matrix)
+    }
+
+    /// For labels in the first columns, and for the last protein's unit vector in the others.
+    fn accurate_solution(system: &System) -> (DMatrix<f64>, DMatrix<f64>) {
+        let proteins = system.diagonal.len();
+        let is_set = |i, lane| if lane < 8 { i < 40 && i % 8 == lane } else { i == proteins - 1 };
+        let b: Vec<Row> = (0..proteins).map(|i| Row::from_fn(|lane| f32::from(is_set(i, lane)))).collect();
+        let mut solution = Solution::default();
+        solution.reset(system);
+        system.solve_accurately(&b, &mut solution).unwrap();
+        (to_dense(&b), to_dense(&solution.x))
+    }
+
+    fn clique(size: usize) -> Vec<(usize, usize)> {
+        (0..size).flat_map(|b| (0..b).map(move |a| (a, b))).collect()
+    }
+
     #[test]
-    fn a_solve_that_does_not_converge_is_an_error() {
-        let networks = Networks::new(&[network(400, (0..399).map(|at| (at, at + 1, 1.0)))]);
-        let clamp = (0..400).map(|protein| f32::from(protein == 0)).collect();
-        let mut b = vec![Row::ZERO; 400];
-        b[399].0[0] = 1.0;
-        let result = solve(&System::new(Form::Squared, networks.composite(&[1.0]), clamp), &b);
-        assert!(matches!(result, Err(Error::NotConverged { .. })), "{:?}", result.map(|_| ()));
+    fn weakly_attached_clusters_get_the_dense_solution() {
+        let chain: Vec<_> = (0..60).map(|at| (at, at + 1)).collect();
+        let too_large_for_a_block: Vec<_> = (1..450).map(|leaf| (0, leaf)).collect();
+        for (tail, weight) in
+            [(clique(20), 0.03), (clique(5), 0.3), (chain, 1.0), (too_large_for_a_block, 0.1)]
+        {
+            for form in [Form::Plain, Form::Squared] {
+                let (system, matrix) = with_tail(&tail, weight, form);
+                let (b, found) = accurate_solution(&system);
+                let expected = matrix.lu().solve(&b).unwrap();
+                for (found, expected) in found.iter().zip(&expected) {
+                    let allowed = 1e-3 * (1.0 + expected.abs());
+                    assert!((found - expected).abs() < allowed, "{form:?} {weight}: {found} for {expected}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_cluster_that_rounding_would_decide_scores_zero() {
+        let (_, found) = accurate_solution(&with_tail(&clique(20), 1e-6, Form::Squared).0);
+        assert!(found.rows(40, 20).iter().all(|&score| score == 0.0));
+        assert!(found[(0, 0)] > 0.1);
     }
 }

@@ -6,8 +6,8 @@
 use super::{Form, Solution, System};
 use crate::kernel::{Row, WIDTH, multiply_tiled, sweep};
 
-/// Stepping a little past each protein's solution speeds up the slowest modes.
-pub(super) const OVERSHOOT: f32 = 1.1;
+/// SOR's omega. Stepping a little past each protein's solution speeds up the slowest modes.
+pub(super) const OMEGA: f32 = 1.1;
 /// Where successive steps shrink only by this factor, conjugate gradients are faster.
 const SLOW: f32 = 0.7;
 /// The rate assumed until there are two steps to compare.
@@ -17,22 +17,22 @@ const FAST: f32 = 0.2;
 /// Early steps carry the right-hand side outwards, and need not shrink.
 const UNJUDGED_SWEEPS: usize = 3;
 
-/// Calls `sweep` with each column's stride, which is `stride` or 0, until the squared steps that it gives show
+/// Calls `sweep` with each column's omega, which is `omega` or 0, until the squared steps that it gives show
 /// the column's squared residual to meet `goal`, or shrink slowly. Returns which columns are still unfinished.
-pub(super) fn sweep_until(goal: Row, stride: f32, mut sweep: impl FnMut(Row) -> Row) -> [bool; WIDTH] {
-    let mut stride = Row::from_fn(|lane| if goal.0[lane] > 0.0 { stride } else { 0.0 });
+pub(super) fn sweep_until(goal: Row, omega: f32, mut sweep: impl FnMut(Row) -> Row) -> [bool; WIDTH] {
+    let mut omega = Row::from_fn(|lane| if goal.0[lane] > 0.0 { omega } else { 0.0 });
     let (mut previous, mut unfinished) = (Row::ZERO, [false; WIDTH]);
     let mut sweeps = 0;
-    while stride != Row::ZERO {
-        let steps = sweep(stride);
+    while omega != Row::ZERO {
+        let steps = sweep(omega);
         sweeps += 1;
         for (lane, &step) in steps.0.iter().enumerate() {
             let rate = if sweeps == 1 { USUAL } else { (step / previous.0[lane]).sqrt().max(FAST) };
             // The steps still to come are a geometric series.
             let finished = rate <= SLOW && step * (rate / (1.0 - rate)).powi(2) <= goal.0[lane];
             let slow = !step.is_finite() || (sweeps > UNJUDGED_SWEEPS && rate > SLOW);
-            if stride.0[lane] != 0.0 && (finished || slow) {
-                (stride.0[lane], unfinished[lane]) = (0.0, !finished);
+            if omega.0[lane] != 0.0 && (finished || slow) {
+                (omega.0[lane], unfinished[lane]) = (0.0, !finished);
             }
         }
         previous = steps;
@@ -49,14 +49,14 @@ pub(super) fn pair_step([x, u]: [Row; 2], [wx, wu]: [Row; 2], b: Row, diagonal: 
 
 impl System {
     pub(super) fn relax(&self, b: &[Row], solution: &mut Solution, goal: Row) -> [bool; WIDTH] {
-        sweep_until(goal, OVERSHOOT, |stride| match self.form {
-            Form::Plain => self.sweep_plain(b, &mut solution.x, stride),
-            Form::Squared => self.sweep_squared(b, &mut solution.pairs, stride),
+        sweep_until(goal, OMEGA, |omega| match self.form {
+            Form::Plain => self.sweep_plain(b, &mut solution.x, omega),
+            Form::Squared => self.sweep_squared(b, &mut solution.pairs, omega),
         })
     }
 
     /// Gives each column's squared step, on the scale of the residual.
-    fn sweep_plain(&self, b: &[Row], x: &mut [Row], stride: Row) -> Row {
+    fn sweep_plain(&self, b: &[Row], x: &mut [Row], omega: Row) -> Row {
         let mut steps = Row::ZERO;
         sweep(
             &self.composite,
@@ -64,14 +64,14 @@ impl System {
             #[inline(always)]
             |i, [wx], x| {
                 let residual = b[i] + wx - x[i][0] * self.diagonal[i];
-                x[i][0] += residual * stride * self.diagonal[i].recip();
+                x[i][0] += residual * omega * self.diagonal[i].recip();
                 steps += residual * residual;
             },
         );
         steps
     }
 
-    fn sweep_squared(&self, b: &[Row], pairs: &mut [[Row; 2]], stride: Row) -> Row {
+    fn sweep_squared(&self, b: &[Row], pairs: &mut [[Row; 2]], omega: Row) -> Row {
         let mut steps = Row::ZERO;
         sweep(
             &self.composite,
@@ -80,8 +80,8 @@ impl System {
             |i, sums, pairs| {
                 let [dx, du] = pair_step(pairs[i], sums, b[i], self.diagonal[i]);
                 let [x, u] = &mut pairs[i];
-                *x += dx * stride;
-                *u += du * stride;
+                *x += dx * omega;
+                *u += du * omega;
                 steps += dx * dx + du * du;
             },
         );

@@ -66,14 +66,14 @@ impl SmoothMode {
         excess[1] += dx * (v * diagonal) + du * (v - wv);
     }
 
-    /// The multiples of v to add to x and to u, which clear the `excess`. None in columns without a `stride`.
-    pub fn take_shift(&self, excess: &mut Excess, stride: Row) -> [Row; 2] {
+    /// The multiples of v to add to x and to u, which clear the `excess`. None in columns without a `omega`.
+    pub fn take_shift(&self, excess: &mut Excess, omega: Row) -> [Row; 2] {
         let ([first, second], Self { roughness, held, .. }) =
             (std::mem::replace(excess, [Row::ZERO; 2]), self);
         let determinant = held + roughness * roughness;
         // Where hardly a label holds v, the shift would be rounding errors blown up.
         let scale =
-            stride.map(|stride| if stride > 0.0 && determinant > 1e-3 { determinant.recip() } else { 0.0 });
+            omega.map(|omega| if omega > 0.0 && determinant > 1e-3 { determinant.recip() } else { 0.0 });
         [(first * *roughness - second) * scale, (first * -*held - second * *roughness) * scale]
     }
 }

@@ -5,19 +5,13 @@ use mnet_learn::vectorised;
 use super::{Form, System};
 use crate::kernel::{Row, WIDTH, multiply_tiled};
 
-const MAX_STEPS: usize = 3000;
+const MAX_STEPS: usize = 1000;
 /// In single precision the recurrence drifts from the true residual, so it is checked and started anew.
 const MAX_STARTS: usize = 3;
 
 impl System {
-    /// Brings each column's squared residual to `goal`. Fails with the steps taken and the worst residual as
-    /// a multiple of the one wanted.
-    pub(super) fn conjugate_gradients(
-        &self,
-        b: &[Row],
-        x: &mut [Row],
-        goal: Row,
-    ) -> Result<(), (usize, f32)> {
+    /// Brings each column's squared residual to `goal`. False if single precision does not get there.
+    pub(super) fn conjugate_gradients(&self, b: &[Row], x: &mut [Row], goal: Row) -> bool {
         let inverse = self.inverse_diagonal();
         let [mut r, mut p, mut q, mut scratch] = [(); 4].map(|()| vec![Row::ZERO; b.len()]);
         let open = |rr: Row| Row::from_fn(|lane| f32::from(rr.0[lane] > goal.0[lane] || rr.0[lane].is_nan()));
@@ -29,9 +23,9 @@ impl System {
             r.copy_from_slice(b);
             let (mut rr, mut rz) = descend(&mut r, &q, Row([1.0; WIDTH]), &inverse);
             if open(rr) == Row::ZERO {
-                return Ok(());
+                return true;
             } else if starts == MAX_STARTS || steps == MAX_STEPS {
-                return Err((steps, ratio(rr, goal).0.into_iter().fold(1.0, f32::max).sqrt()));
+                return false;
             }
             starts += 1;
             let mut turn = Row::ZERO;
