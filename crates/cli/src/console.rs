@@ -46,8 +46,16 @@ impl Console {
 
     pub fn error(&self, error: &anyhow::Error) {
         self.end_stage();
-        let message =
-            error.downcast_ref::<mnet_store::Error>().map_or_else(|| error.to_string().into(), Into::into);
+        let input = match (error.downcast_ref(), error.downcast_ref()) {
+            (Some(mnet_experiment::Error::Input(input)), _)
+            | (_, Some(mnet_discovery::Error::Input(input))) => Some(input),
+            _ => error.downcast_ref(),
+        };
+        let stored = || error.downcast_ref::<mnet_store::Error>().map(Into::into);
+        let message = input
+            .map(mnet_tabular::Error::message)
+            .or_else(stored)
+            .unwrap_or_else(|| error.to_string().into());
         say(format_args!("error: {}", crate::flags::spelled(&message)));
     }
 

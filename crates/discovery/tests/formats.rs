@@ -72,6 +72,8 @@ fn the_same_records_give_the_same_links_in_any_form() {
         "PMID,Year,MeSH\r\n13,2003,D4; D3\r\n12,2002,D2;MESH:D3\r\n11,2001,D1;D2;D3;D1\r\n14,NA,D1;D4\r\n",
         "11,2001,\"D1, D2, D3\"\n12,2002,\"D2, D3\"\n13,2003,\"D3, D4\"\n",
         "document,year,concepts\n11,2001,D1,D2,D3\n12,2002,D2,D3\n13,2003,D3,D4\n",
+        "pmid, year, concepts\n11, 2001, D1|D2|D3\n12, 2002, D2|D3\n13, 2003, D3|D4\n",
+        ",mesh,journal,id,year\n7,D3|D4,Cell,13,2003\n2,D1|D2|D3,Gut,11,2001\n5,D2|D3,Cell,12,2002\n",
         "11 2001 D1 D2 D3\n12 2002 D2 D3\n13 2003 D3 D4\n",
         "11\t2001\tD1 D2 D3\n12\t2002\tD2 D3\n13\t2003\tD3 D4\n",
         "id\tdate\tconcept\n11\t2001-05-01\tD1\n12\t2002-01-09\tD2\n11\t2001-05-01\tD2\n11\t2001-05-01\tD3\n\
@@ -89,6 +91,26 @@ fn the_same_records_give_the_same_links_in_any_form() {
     for form in forms {
         assert_eq!(links(&graph(form).unwrap_or_else(|error| panic!("{form}\n{error}"))), LINKS, "{form}");
     }
+}
+
+#[test]
+fn a_variant_is_one_concept_and_a_relation_none() {
+    let mention = |document, id: &str| {
+        format!("{document}\t0\t1\tx\tProteinMutation\t{id}\n{document}\t0\t1\ty\tDisease\tD1\n")
+    };
+    let text = [
+        mention(11, "tmVar:p|SUB|L|858|R;HGVS:p.L858R;VariantGroup:0;CorrespondingGene:1956;RS#:12"),
+        "11\tAssociation\tD1\tD9\tNovel\n".into(),
+        mention(12, "rs12"),
+        mention(12, "tmVar:p|SUB|T|7|M;HGVS:p.T7M;VariantGroup:0;CorrespondingGene:1956"),
+        mention(13, "tmVar:p|SUB|T|7|M;HGVS:p.T7M;VariantGroup:3;CorrespondingGene:1956"),
+    ];
+    let mut found = links(&graph(&text.concat()).unwrap());
+    found.sort();
+    assert_eq!(
+        found,
+        ["D1-Gene:1956:p.T7M 2002 13,12", "D1-rs12 2001 12,11", "rs12-Gene:1956:p.T7M 2002 12"]
+    );
 }
 
 #[test]

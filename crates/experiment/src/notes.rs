@@ -15,8 +15,10 @@ pub fn examples<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
 pub fn unmatched_notes(genes: &Matched, negatives: &Matched) -> Vec<String> {
     let kinds = [
         ("Unknown names", &genes.unknown),
+        ("Dates that a spreadsheet made of gene symbols", &genes.dates),
         ("Names of several genes", &genes.ambiguous),
         ("Unknown negatives", &negatives.unknown),
+        ("Negatives that a spreadsheet made dates", &negatives.dates),
         ("Negatives that name several genes", &negatives.ambiguous),
     ];
     let due = kinds.into_iter().filter(|(_, names)| !names.is_empty());
@@ -53,8 +55,11 @@ impl Model {
                 "{list} names no protein of the model: it has {missed}, and the model {expected}"
             )));
         }
-        let note =
+        let mut note =
             format!("{count} of the {} names match no one protein of the model: {missed}", names.len());
+        if !matched.dates.is_empty() {
+            note += &format!("; a spreadsheet made dates of gene symbols: {}", matched.dates.join(", "));
+        }
         Ok((matched, Some(note)))
     }
 

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use crate::formats::{self, Contents, EVERY_TAXON, Kind, Request};
+use crate::formats::{self, Contents, Request};
+use crate::layout::Kind;
+use crate::taxa::EVERY_TAXON;
 use crate::{Error, FileSummary, Inputs, Names, Purpose};
 use mnet_tabular::read::Lines;
 
@@ -20,9 +22,9 @@ impl Annotations {
     /// Reads any of the annotation formats, for all species. `evidence` is as in [`Inputs`].
     pub fn read(path: &Path, evidence: &[String]) -> Result<Self, Error> {
         let inputs = Inputs { evidence: evidence.into(), ..Inputs::default() };
-        formats::check_codes(&inputs)?;
+        crate::evidence::check_codes(&inputs)?;
         let Contents { proteins, terms, annotations, summary, .. } =
-            read_alone(path, &inputs, None, None, &[])?;
+            read_alone(path, &inputs, &[], None, &[])?;
         if annotations.is_empty() {
             return Err(Error::in_file(
                 path,
@@ -33,14 +35,15 @@ impl Annotations {
     }
 }
 
-/// Without a `taxon`, keeps the rows of every species.
+/// Without `taxa`, keeps the rows of every species.
 pub(crate) fn read_alone(
     path: &Path,
     inputs: &Inputs,
-    taxon: Option<u32>,
+    taxa: &[u32],
     format: Option<&str>,
     columns: &[String],
 ) -> Result<Contents, Error> {
-    let (purpose, kind, taxon) = (Purpose::Evaluate, Kind::Annotations, taxon.or(Some(EVERY_TAXON)));
-    formats::read(Lines::open(path)?, &Request { inputs, purpose, kind, format, columns, taxon })
+    let (purpose, kind, taxa) =
+        (Purpose::Evaluate, Kind::Annotations, if taxa.is_empty() { &[EVERY_TAXON] } else { taxa });
+    formats::read(Lines::open(path)?, &Request { inputs, purpose, kind, format, columns, taxa })
 }

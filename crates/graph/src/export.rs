@@ -62,7 +62,12 @@ pub fn export_keeping(dataset: &Dataset, folder: &Path, sources: &[PathBuf]) -> 
         max_members: limits::PROTEINS,
         ..Inputs::default()
     };
+    // Nothing is left to be judged when the files are read back.
+    inputs.columns.extend(
+        names.iter().map(|name| (format!("networks/{name}"), ["1", "2", "3"].map(String::from).into())),
+    );
     if !dataset.aspects.is_empty() {
+        inputs.formats.insert("labels.tsv".into(), "exported-labels".into());
         add(inputs.annotations.insert("labels.tsv".into()), &|file| write_labels(file, dataset, &ids))?;
         add(inputs.ontology.insert("terms.obo".into()), &|file| write_terms(file, dataset))?;
     }
@@ -93,10 +98,12 @@ fn file_names(networks: &[Network]) -> Vec<String> {
     networks.iter().map(file_name).collect()
 }
 
-/// Quotes a name that would otherwise read back as a comment or lose its own quotes.
+/// Keeps a name from being a formula in a spreadsheet, and from reading back as a comment or without its quotes.
 fn cell(name: &str) -> Cow<'_, str> {
     if name.starts_with(['#', '!', '%', '/', '`', '"', '>', '<', '{']) {
         format!("\"{}\"", name.replace('"', "\"\"")).into()
+    } else if name.starts_with(['=', '+', '-', '@']) {
+        mnet_tabular::TsvText(name).to_string().into()
     } else {
         name.into()
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::Error;
 
@@ -21,11 +21,15 @@ pub struct Inputs {
     pub term_names: Option<PathBuf>,
     pub min_members: usize,
     pub max_members: usize,
-    /// The NCBI taxon to keep from files of several species. By default, that of the networks.
-    pub taxon: Option<u32>,
+    /// The NCBI taxon to keep from files of several species, or several that are one species, such as a
+    /// strain's and its species'. Empty for that of the networks.
+    #[serde(deserialize_with = "one_or_more", serialize_with = "one_alone")]
+    pub taxon: Vec<u32>,
     /// The only evidence codes to use, or `all`. Empty for all but `exclude_evidence`.
     pub evidence: Vec<String>,
     pub exclude_evidence: Vec<String>,
+    /// Any of `acts_upstream_of`, `contributes_to` and `colocalizes_with`, whose rows are then no labels.
+    pub exclude_qualifiers: Vec<String>,
     /// The least combined score, out of 1000, of a pair in a STRING file.
     pub string_threshold: u16,
     /// The STRING channels to use, or `all`. Empty leaves the choice to the [`Purpose`].
@@ -45,6 +49,23 @@ fn names_or_numbers<'de, D: Deserializer<'de>>(source: D) -> Result<BTreeMap<Str
     Ok(files.into_iter().map(|(file, columns)| (file, columns.into_iter().map(text).collect())).collect())
 }
 
+fn one_or_more<'de, D: Deserializer<'de>>(source: D) -> Result<Vec<u32>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected a taxon's number, or a list of them")]
+    enum Taxa {
+        One(Option<u32>),
+        More(Vec<u32>),
+    }
+    Ok(match Taxa::deserialize(source)? {
+        Taxa::One(taxon) => taxon.into_iter().collect(),
+        Taxa::More(taxa) => taxa,
+    })
+}
+
+fn one_alone<S: Serializer>(taxa: &[u32], sink: S) -> Result<S::Ok, S::Error> {
+    if let [only] = taxa { only.serialize(sink) } else { taxa.serialize(sink) }
+}
+
 impl Default for Inputs {
     fn default() -> Self {
         Self {
@@ -56,9 +77,10 @@ impl Default for Inputs {
             term_names: None,
             min_members: 10,
             max_members: 300,
-            taxon: None,
+            taxon: Vec::new(),
             evidence: Vec::new(),
             exclude_evidence: ["IEA", "ND", "RCA", "NAS"].map(String::from).into(),
+            exclude_qualifiers: Vec::new(),
             string_threshold: 400,
             string_channels: Vec::new(),
             neighbours: 50,
@@ -73,13 +95,21 @@ impl Inputs {
     pub fn relative_to(&mut self, folder: &Path) {
         let single = [&mut self.annotations, &mut self.ontology, &mut self.term_names].into_iter().flatten();
         for path in self.networks.iter_mut().chain(&mut self.aliases).chain(single) {
-            *path = folder.join(&*path);
+            if path != mnet_tabular::read::STDIN {
+                *path = folder.join(&*path);
+            }
         }
+    }
+
+    /// Every file and folder that it names.
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        let single = [&self.annotations, &self.ontology, &self.term_names].into_iter().flatten();
+        self.networks.iter().chain(&self.aliases).chain(single)
     }
 
     /// The text of a config with these inputs, leaving out what is at its default.
     pub fn to_config(&self) -> Result<String, Error> {
-        let unwritable = |cause| Error::Setting(format!("cannot write the inputs as TOML: {cause}"));
+        let unwritable = |cause| Error::setting(format!("cannot write the inputs as TOML: {cause}"));
         let defaults = toml::Table::try_from(Self::default()).map_err(unwritable)?;
         let mut own = toml::Table::try_from(self).map_err(unwritable)?;
         own.retain(|key, value| defaults.get(key) != Some(value));

@@ -58,8 +58,13 @@ fn tagged_edges((index, network): (usize, &Network)) -> impl Iterator<Item = (us
     network.edges.iter().map(move |(_, (a, b))| (a as usize, b, index))
 }
 
-impl fmt::Display for Inspection<'_> {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+impl Inspection<'_> {
+    /// The text, with the options that its notes mention.
+    pub fn message(&self) -> mnet_tabular::Message {
+        self.summary.with_notes(fmt::from_fn(|out| self.write_counts(out)).to_string().trim_end().into())
+    }
+
+    fn write_counts(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let summary = self.summary;
         writeln!(
             out,
@@ -88,14 +93,12 @@ impl fmt::Display for Inspection<'_> {
         write_table(out, &titles, aspects.collect())?;
         for file in &summary.read {
             write!(out, "{}: {}, {} rows", file.path.display(), file.format, grouped(file.rows))?;
-            if file.header_end > 0 {
-                write!(out, " after a header that ends on line {}", file.header_end)?;
-            }
             writeln!(out, "{}", file.taxon.map(|taxon| format!(", taxon {taxon}")).unwrap_or_default())?;
+            file.layout_note().iter().try_for_each(|note| writeln!(out, "  {note}"))?;
             file.dropped.iter().try_for_each(|count| writeln!(out, "  dropped {count}"))?;
             file.changed.iter().try_for_each(|count| writeln!(out, "  kept {count}"))?;
         }
-        summary.notes.iter().try_for_each(|note| writeln!(out, "note: {note}"))
+        summary.ontology_release.iter().try_for_each(|release| writeln!(out, "  release {release}"))
     }
 }
 

@@ -3,15 +3,18 @@
 //! [`load`] turns [`Inputs`] into a [`Dataset`]: each file is recognised and read on its own (`formats`),
 //! the names in all of them are joined (`identifiers`), and the labels are propagated ([`Ontology`]).
 
+mod accessions;
 mod annotations;
 mod dataset;
 mod demo;
+mod evidence;
 mod export;
 mod fetch;
 mod formats;
 mod identifiers;
 mod inputs;
 mod inspection;
+mod layout;
 pub mod limits;
 mod lists;
 mod load;
@@ -20,16 +23,18 @@ mod ontology;
 mod proteins;
 mod similarity;
 mod summary;
+mod taxa;
 
 pub use annotations::Annotations;
 pub use dataset::{Dataset, Labels, Network, Sparse, Term};
 pub use demo::demo;
 pub use export::{export, export_keeping};
 pub use fetch::{FetchEvent, FetchPlan, FetchRequest};
-pub use formats::{format_names, read_accretion, read_predictions};
+pub use formats::{read_accretion, read_predictions};
 pub use inputs::{Inputs, Purpose};
 pub use inspection::Inspection;
-pub use lists::{read_folds, read_folds_from, read_names};
+pub use layout::format_names;
+pub use lists::{NameList, read_folds, read_folds_from, read_names};
 pub use load::{LaterRelease, Memory, Releases, Source, load, load_for_inspection, load_from, load_releases};
 pub use matched::Matched;
 pub use mnet_tabular::read::{self as text, Opener, files_in};

@@ -2,67 +2,106 @@
 
 use std::path::Path;
 
-use crate::{Error, Names, Proteins, formats, limits, quoted};
-use mnet_tabular::a_few;
-use mnet_tabular::read::{Lines, Row, Separator, TableReader, has_word, is_column_name, is_number};
+use mnet_tabular::read::{Lines, Row, Sample, Separator, Title, is_number, name_column};
+use mnet_tabular::spelling::{is_date, plain_name};
+use mnet_tabular::{Error, FileSummary, Names, a_few, quoted};
 
-/// The distinct names in a list as people type it: one a line, or parted by commas, semicolons, tabs or
-/// spaces. Of a table, with a header or with numbers or prose beside the names, only the names' column.
-pub fn read_names(path: &Path) -> Result<Vec<String>, Error> {
-    let mut table = TableReader::new_keeping_top(Lines::open(path)?)?;
-    if let Some(looks_like) = formats::describe(&mut table) {
-        return Err(Error::WrongKind { path: path.into(), looks_like, expected: "a list of proteins" });
-    }
-    let is_title = |cell: &str| {
-        let word = cell.trim_end_matches([':', 's']).to_ascii_lowercase();
-        (is_column_name(cell)
-            && cell.len() > 1
-            && !cell.contains(|letter: char| letter.is_ascii_digit())
-            && cell != "to"
-            && cell != "TF")
-            || ["id", "orf"].contains(&&*word) && cell.len() <= 4
-    };
-    let first = &table.sample()[0];
-    let header = first
-        .cells()
-        .position(is_title)
-        .filter(|_| table.sample().len() > 1)
-        .map(|column| (first.line(), column));
-    let is_beside = |cell: &str| {
-        (cell.contains('.') && is_number(cell))
-            || (cell.contains(' ') && table.separator() != Separator::Spaces)
-    };
-    let is_table = table.sample().len() > 1 && table.mostly(|row| row.cells().skip(1).any(is_beside));
-    let has_columns = header.is_some()
-        && first.width() > 1
-        && table.width() == first.width()
-        && !has_word(first.get(first.width() - 1), &[":"]);
-    let column = (is_table || has_columns).then(|| header.map_or(0, |(_, column)| column));
+use crate::proteins::Proteins;
+use crate::{layout, limits};
 
+/// The distinct names in a file.
+#[derive(Clone, Debug)]
+pub struct NameList {
+    /// In the file's order.
+    pub names: Vec<String>,
+    /// Which rows and columns were not read as names, if any.
+    pub note: Option<String>,
+}
+
+/// Reads a list as people type it: a name a line, or separated by commas, semicolons, tabs or spaces. Of a table,
+/// it reads only the column of names.
+pub fn read_names(path: &Path) -> Result<NameList, Error> {
+    let mut lines = Lines::open(path)?;
+    let (sample, column) = judge_list(&lines.sample()?)?;
     let mut names = Names::default();
-    table.for_each(|row| {
+    lines.for_each_row(&sample, |row| {
         let cells = row.cells().enumerate().filter(|&(index, _)| column.is_none_or(|column| column == index));
-        let words = cells
-            .flat_map(|(_, cell)| cell.split([' ', '\t', ',', ';', '\u{a0}']))
-            .take_while(|word| !word.starts_with('#'));
-        for word in words.filter(|_| header.is_none_or(|(line, _)| row.line() != line)) {
-            let name = word.trim_matches(['"', '\u{201c}', '\u{201d}']);
+        let words = cells.flat_map(|(_, cell)| cell.split([' ', '\t', ',', ';', '\u{a0}']));
+        for word in words.take_while(|word| !word.starts_with('#')) {
+            let name = word.trim_matches(['"', '\u{201c}', '\u{201d}', '[', ']']);
             // A prime can end a name, as in the fly's beta'COP, so single quotes go only in pairs.
             let name = name.strip_prefix('\'').and_then(|name| name.strip_suffix('\'')).unwrap_or(name);
-            if name.contains(char::is_alphanumeric) {
-                names.intern(name);
+            let is_bullet = name.strip_suffix(['.', ')']).is_some_and(is_number);
+            if name.contains(char::is_alphanumeric) && !name.ends_with(':') && !is_bullet {
+                names
+                    .admit(plain_name(name), limits::PROTEINS, "proteins")
+                    .map_err(|problem| row.error(problem))?;
             }
         }
-        if names.len() > limits::PROTEINS {
-            Err(row.error(format!("past the limit of {} proteins", limits::PROTEINS)))
-        } else {
-            Ok(())
-        }
+        Ok(())
     })?;
     if names.is_empty() {
-        return Err(table.error("the file lists no protein"));
+        return Err(sample.error("the file lists no protein"));
     }
-    Ok(names.iter().map(String::from).collect())
+    let mut summary = FileSummary { path: path.into(), ..FileSummary::default() };
+    sample.account(column.map_or(sample.columns(), |column| vec![column]), &mut summary);
+    Ok(NameList {
+        names: names.iter().map(String::from).collect(),
+        note: FileSummary::notes(&[summary]).pop(),
+    })
+}
+
+/// Settles the header, and gives the column of names if the list is a table.
+fn judge_list(sample: &Sample) -> Result<(Sample, Option<usize>), Error> {
+    const EXPECTED: &str = "a list of proteins";
+    layout::refuse_known(sample, EXPECTED)?;
+    // A typed list has rows of any length, so none is a preamble. One word is a header if no gene is called so.
+    let whole = sample.starting_at(|_| true);
+    let (first, rest) = (whole.rows()[0].get(0), &whole.rows()[1..]);
+    let is_title = (Title::new(first).is_name() && !first.contains(char::is_numeric))
+        || ["x", "V1"].contains(&first)
+        || (first == "0" && !rest.iter().any(|row| is_number(row.get(0))));
+    let sample = match sample.header() {
+        Some(header) if !header.cells().any(|cell| cell.ends_with(':')) => sample.clone(),
+        _ if is_title && whole.rows()[0].width() == 1 && !rest.is_empty() => {
+            whole.with_header(&[first]).unwrap_or(whole)
+        }
+        _ => whole,
+    };
+    let (columns, rows) = (sample.columns(), sample.rows().len());
+    let is_table = sample.header().is_some_and(|header| header.width() > 1)
+        || (rows > 1 && sample.mostly(|row| row.width() == sample.width()));
+    let is_name = |&column: &usize| {
+        let is_prose =
+            sample.separator() != Separator::Spaces && sample.holds(column, |cell| cell.contains(' '));
+        let is_category = rows > 2 && sample.distinct(column).len() < rows.min(4) && column > 0;
+        sample.holds(column, |cell| (!is_number(cell) && cell.contains(char::is_alphabetic)) || is_date(cell))
+            && !is_prose
+            && !is_category
+    };
+    let names: Vec<usize> = columns.iter().copied().filter(is_name).collect();
+    let numbers: Vec<usize> =
+        columns.iter().copied().filter(|&it| sample.holds_integers(it) && !sample.counts_rows(it)).collect();
+    let column = match (&names[..], &numbers[..]) {
+        _ if !is_table || columns.len() < 2 => {
+            return Ok((
+                sample.clone(),
+                columns.first().copied().filter(|_| sample.header().is_some_and(|it| it.width() > 1)),
+            ));
+        }
+        _ if sample.is_titled() => name_column(&sample, &columns),
+        _ if names.len() == columns.len() => return Ok((sample, None)),
+        (&[a, b], _) if sample.share_names(a, b) => {
+            return Err(Error::wrong_kind(sample.path(), layout::EDGE_LIST, EXPECTED));
+        }
+        (&[column, ..], _) | ([], &[column]) => Some(column),
+        _ => None,
+    };
+    let unclear = || {
+        sample.error("it is unclear which column holds the names; title that one `gene`, or keep it alone")
+    };
+    let column = column.ok_or_else(unclear)?;
+    Ok((sample, Some(column)))
 }
 
 /// Each protein's fold, from rows of a protein and a whole number. Names outside `proteins` are passed over.
@@ -71,23 +110,22 @@ pub fn read_folds(path: &Path, proteins: &Proteins) -> Result<Vec<Option<u32>>, 
 }
 
 /// Like [`read_folds`], for a table that need not be on disk.
-pub fn read_folds_from(lines: Lines, proteins: &Proteins) -> Result<Vec<Option<u32>>, Error> {
-    let mut table = TableReader::new(lines)?;
+pub fn read_folds_from(mut lines: Lines, proteins: &Proteins) -> Result<Vec<Option<u32>>, Error> {
+    let table = lines.sample()?;
     let mut columns = table.columns();
-    let titled = columns.iter().position(|&column| has_word(table.title(column), &["fold"]));
-    let numeric = columns.iter().rposition(|&column| table.mostly(|row| is_number(row.get(column))));
-    let (Some(place), 2..) = (
-        titled.or(numeric.filter(|_| columns.len() == 2)).or((columns.len() == 2).then_some(1)),
-        columns.len(),
-    ) else {
-        return Err(table.error(
-            "folds need two columns, a protein and a number, or a header that names the fold's column",
-        ));
-    };
-    let (fold_column, protein_column) = (columns.remove(place), columns[0]);
+    let titled = columns.iter().position(|&column| table.title(column).has("fold"));
+    let numeric =
+        columns.iter().rposition(|&column| table.is_numeric(column) && !table.title(column).is_name());
+    let fold =
+        titled.or((columns.len() == 2).then_some(numeric.unwrap_or(1))).map(|place| columns.remove(place));
+    let protein = if let [only] = columns[..] { Some(only) } else { name_column(&table, &columns) };
+    let (fold_column, protein_column) = fold.zip(protein).ok_or_else(|| {
+        table
+            .error("folds need two columns, a protein and a number, or a header that names the fold's column")
+    })?;
 
     let mut folds = vec![None; proteins.ids.len()];
-    table.for_each(|row| {
+    lines.for_each_row(&table, |row| {
         let (name, fold) = (row.get(protein_column), fold_number(row, fold_column)?);
         match proteins.find(name).and_then(|protein| folds[protein as usize].replace(fold)) {
             Some(earlier) if earlier != fold => {
@@ -97,10 +135,8 @@ pub fn read_folds_from(lines: Lines, proteins: &Proteins) -> Result<Vec<Option<u
         }
     })?;
     if folds.iter().all(Option::is_none) {
-        let (own, known) = (
-            table.sample().iter().map(|row| row.get(protein_column)),
-            proteins.ids.iter().map(String::as_str),
-        );
+        let (own, known) =
+            (table.rows().iter().map(|row| row.get(protein_column)), proteins.ids.iter().map(String::as_str));
         return Err(table.error(format!(
             "it names no protein of the networks: it has {}, they have {}",
             a_few(own),

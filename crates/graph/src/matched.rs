@@ -10,6 +10,8 @@ pub struct Matched {
     /// Two of these names may mean the same protein.
     pub found: Vec<(String, u32)>,
     pub unknown: Vec<String>,
+    /// Such as `2-Sep`, which a spreadsheet made of a gene's symbol.
+    pub dates: Vec<String>,
     /// Names that fit several genes equally well.
     pub ambiguous: Vec<String>,
 }
@@ -20,6 +22,7 @@ impl Matched {
         for name in names.iter().filter(|&name| seen.insert(name)).cloned() {
             match known.lookup(&name) {
                 Lookup::Protein(protein) => matched.found.push((name, protein)),
+                Lookup::Unknown if mnet_tabular::spelling::is_date(&name) => matched.dates.push(name),
                 Lookup::Unknown => matched.unknown.push(name),
                 Lookup::Ambiguous => matched.ambiguous.push(name),
             }
@@ -27,7 +30,7 @@ impl Matched {
         matched
     }
 
-    /// The names in `text` as people type a list: parted by spaces, commas or semicolons.
+    /// The names in `text` as people type a list: separated by spaces, commas or semicolons.
     pub fn split<'a>(text: &'a str, known: &Proteins) -> impl Iterator<Item = String> + use<'a> {
         // A few genes have a comma in their names.
         let is_whole = known.find(text).is_some();
@@ -44,7 +47,7 @@ impl Matched {
 
     /// The names that mean no one protein, each with the reason in a word.
     pub fn reasons(&self) -> impl Iterator<Item = (&str, &'static str)> {
-        let kinds = [(&self.unknown, "unknown"), (&self.ambiguous, "ambiguous")];
+        let kinds = [(&self.unknown, "unknown"), (&self.dates, "date"), (&self.ambiguous, "ambiguous")];
         kinds.into_iter().flat_map(|(names, reason)| names.iter().map(move |name| (name.as_str(), reason)))
     }
 

@@ -48,9 +48,17 @@ impl Proteins {
         }
     }
 
-    /// Like [`find`](Self::find), but tells why not. An exact match wins; another case counts if only one fits.
+    /// Like [`find`](Self::find), but tells why not. An exact match wins; another case counts if only one fits,
+    /// and so does another version or an isoform.
     pub fn lookup(&self, name: &str) -> Lookup {
-        let name = mnet_tabular::spelling::without_decimal_zero(name);
+        let name = mnet_tabular::spelling::plain_name(name);
+        match self.lookup_spelling(name) {
+            Lookup::Unknown => self.lookup_spelling(crate::accessions::stable_id(name)),
+            found => found,
+        }
+    }
+
+    fn lookup_spelling(&self, name: &str) -> Lookup {
         if let Ok(index) = self.ids.binary_search_by(|id| id.as_str().cmp(name)) {
             return Lookup::Protein(index as u32);
         }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use mnet_tabular::{FileSummary, counted, grouped};
+use mnet_tabular::{FileSummary, Message, counted, grouped};
 
 /// An account of one load. It displays in the short form; [`Inspection`](crate::Inspection) has the long one.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -19,7 +19,9 @@ pub struct Summary {
     pub networks: Vec<NetworkSummary>,
     pub aspects: Vec<AspectSummary>,
     /// What a user should know before trusting the results.
-    pub notes: Vec<String>,
+    pub notes: Vec<Message>,
+    /// The ontology's `data-version`.
+    pub ontology_release: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -43,6 +45,21 @@ pub struct AspectSummary {
 
 impl fmt::Display for Summary {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.message().fmt(out)
+    }
+}
+
+impl Summary {
+    /// The short form, with the options that its notes mention.
+    pub fn message(&self) -> Message {
+        self.with_notes(fmt::from_fn(|out| self.write_counts(out)).to_string())
+    }
+
+    pub(crate) fn with_notes(&self, counts: String) -> Message {
+        self.notes.iter().fold(counts.into(), |text: Message, note| text.then("\nnote: ").then(note))
+    }
+
+    fn write_counts(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let edges: usize = self.networks.iter().map(|network| network.edges).sum();
         let (networks, proteins) =
             (counted(self.networks.len(), "network"), counted(self.proteins, "protein"));
@@ -57,8 +74,7 @@ impl fmt::Display for Summary {
             let (terms, proteins) = (counted(aspect.terms, "term"), counted(aspect.proteins, "protein"));
             write!(out, "\n{}: {terms} on {proteins}", aspect.aspect)?;
         }
-        self.read.iter().filter_map(FileSummary::loss_note).try_for_each(|note| write!(out, "\n{note}"))?;
-        self.notes.iter().try_for_each(|note| write!(out, "\nnote: {note}"))
+        FileSummary::notes(&self.read).iter().try_for_each(|note| write!(out, "\n{note}"))
     }
 }
 

@@ -25,6 +25,7 @@ KEYS = {
     "max_members": ("inputs", "max-members"),
     "taxon": ("inputs", "taxon"),
     "exclude_evidence": ("inputs", "exclude-evidence"),
+    "exclude_qualifiers": ("inputs", "exclude-qualifiers"),
     "evidence": ("inputs", "evidence"),
     "string_threshold": ("inputs", "string-threshold"),
     "string_channels": ("inputs", "string-channels"),
@@ -36,7 +37,7 @@ KEYS = {
     "top_k": ("folds", "top-k"),
 }
 # These take a string as their flags do, with commas between its items.
-LISTS = {"method", "aspects", "exclude_evidence", "evidence", "string_channels"}
+LISTS = {"method", "aspects", "exclude_evidence", "evidence", "exclude_qualifiers", "string_channels"}
 
 
 @dataclass(frozen=True, eq=False)

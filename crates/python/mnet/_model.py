@@ -37,6 +37,7 @@ class MNet(Estimator):
         taxon: The NCBI taxon to keep from files of several species (that of the networks).
         evidence: Use only these evidence codes, or `all`.
         exclude_evidence: Otherwise, leave these out (IEA, ND, RCA, NAS).
+        exclude_qualifiers: Leave out the annotations with these qualifiers, such as `contributes_to`.
         string_threshold: The least combined score of a STRING pair, out of 1000 (400).
         string_channels: STRING channels, or `all` (all to fit; all but database and textmining to evaluate).
         neighbours: Neighbours that each gene picks in a network built from its data (50).
@@ -58,9 +59,10 @@ class MNet(Estimator):
         aspects: str | Sequence[str] | None = None,
         min_members: int | None = None,
         max_members: int | None = None,
-        taxon: int | None = None,
+        taxon: int | Sequence[int] | None = None,
         evidence: str | Sequence[str] | None = None,
         exclude_evidence: str | Sequence[str] | None = None,
+        exclude_qualifiers: str | Sequence[str] | None = None,
         string_threshold: int | None = None,
         string_channels: str | Sequence[str] | None = None,
         neighbours: int | None = None,
@@ -81,6 +83,7 @@ class MNet(Estimator):
         self.taxon = taxon
         self.evidence = evidence
         self.exclude_evidence = exclude_evidence
+        self.exclude_qualifiers = exclude_qualifiers
         self.string_threshold = string_threshold
         self.string_channels = string_channels
         self.neighbours = neighbours

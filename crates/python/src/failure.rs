@@ -53,7 +53,7 @@ impl From<mnet_graph::Error> for Failure {
         match error {
             Store(error) => error.into(),
             Read { ref cause, .. } => Self::os(cause, &error),
-            _ => Self::value(error),
+            _ => Self::value(spelled(&error.message())),
         }
     }
 }

@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 
 use crate::failure::Failure;
 use crate::input::Input;
-use crate::wording::reworded;
+use crate::wording::{reworded, spelled};
 
 /// An `mnet._job.Job`. What it leaves out comes from the config.
 #[derive(FromPyObject)]
@@ -81,7 +81,7 @@ impl Job {
 
 impl Account {
     pub fn new(loaded: &Summary, cautions: impl Iterator<Item = String>) -> Self {
-        let notes = loaded.notes.iter().cloned().chain(cautions).map(reworded).collect();
-        Self { summary: reworded(loaded), notes }
+        let notes = loaded.notes.iter().map(spelled).chain(cautions).map(reworded).collect();
+        Self { summary: spelled(&loaded.message()), notes }
     }
 }

@@ -208,7 +208,7 @@ impl Model {
     fn names(&self, list: Option<List>) -> Result<Vec<String>, Failure> {
         Ok(match list {
             Some(List::Names(names)) => names,
-            Some(List::File(path)) => mnet_graph::read_names(&path)?,
+            Some(List::File(path)) => mnet_graph::read_names(&path)?.names,
             None => self.0.dataset().proteins.ids.clone(),
         })
     }

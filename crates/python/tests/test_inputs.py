@@ -86,7 +86,7 @@ def test_dirty_rows_are_dropped_and_counted_as_in_a_file(networks, annotations, 
     labels.to_csv(tmp_path / "annotations", index=False)
     in_memory, on_disk = MNet().fit({"dirty": edges}, labels), MNet().fit(tmp_path / "dirty", tmp_path / "annotations")
     assert content(in_memory) == content(on_disk)
-    assert in_memory.summary_ == on_disk.summary_
+    assert in_memory.summary_.splitlines() == [line for line in on_disk.summary_.splitlines() if "header" not in line]
     for loss in ["1 self-loops", "2 edges of zero or negative", "1 repeats", "1 rows without a term", "stranger"]:
         assert loss in in_memory.summary_
 

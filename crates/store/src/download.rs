@@ -7,6 +7,7 @@ use std::thread;
 use std::time::Duration;
 
 use ureq::ResponseExt;
+use ureq::tls::{Certificate, RootCerts, TlsConfig};
 
 use crate::{AtomicFile, Error};
 
@@ -68,10 +69,11 @@ impl Downloader {
         report: &mut dyn FnMut(DownloadEvent),
     ) -> Result<Origin, Error> {
         let failed = |reason| Error::Download { url: url.into(), reason };
+        let agent = agent(url, self.timeout).map_err(failed)?;
         let mut attempt = 1;
         loop {
             let mut file = AtomicFile::create(path)?;
-            match self.receive(url, &mut file, report) {
+            match self.receive(&agent, url, &mut file, report) {
                 Ok(origin) => {
                     check(file.written_so_far()?).map_err(failed)?;
                     return file.commit().map(|()| origin);
@@ -93,15 +95,16 @@ impl Downloader {
 
     fn receive(
         &self,
+        agent: &ureq::Agent,
         url: &str,
         file: &mut AtomicFile,
         report: &mut dyn FnMut(DownloadEvent),
     ) -> Result<Origin, Failure> {
         // ureq can limit a body's whole time but not a silence within it, so another thread does the waiting.
         let (sender, receiver) = mpsc::sync_channel(16);
-        let (address, timeout) = (url.to_owned(), self.timeout);
+        let (agent, address) = (agent.clone(), url.to_owned());
         thread::spawn(move || {
-            let outcome = request(&address, timeout, &sender);
+            let outcome = request(&agent, &address, &sender);
             // Nobody listens any more if this attempt was given up.
             sender.send(outcome.map(|()| Message::End)).ok();
         });
@@ -124,17 +127,43 @@ impl Downloader {
     }
 }
 
-fn request(
-    url: &str,
-    timeout: Duration,
-    sender: &SyncSender<Result<Message, ureq::Error>>,
-) -> Result<(), ureq::Error> {
+/// Trusts the system's certificates, or those that `SSL_CERT_FILE` and `SSL_CERT_DIR` name, and uses the proxy
+/// that the environment names.
+fn agent(url: &str, timeout: Duration) -> Result<ureq::Agent, String> {
+    let variable = |name: &str| std::env::var_os(name).filter(|value| !value.is_empty());
+    // ureq would pass over a proxy that it cannot parse, and connect directly. The value may hold a password.
+    let proxies = ["ALL_PROXY", "all_proxy", "HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy"];
+    if let Some((name, value)) = proxies.into_iter().find_map(|name| Some((name, variable(name)?)))
+        && value.to_str().is_none_or(|address| ureq::Proxy::new(address).is_err())
+    {
+        return Err(format!(
+            "{name} is set, but not to a proxy's address such as http://host:3128; correct or unset it"
+        ));
+    }
+    let found = rustls_native_certs::load_native_certs().certs;
+    let roots = match ["SSL_CERT_FILE", "SSL_CERT_DIR"].into_iter().find(|name| variable(name).is_some()) {
+        Some(name) if found.is_empty() && url.starts_with("https:") => {
+            return Err(format!("{name} is set, but no certificate can be read there"));
+        }
+        // Mozilla's, for a system that has none.
+        _ if found.is_empty() => RootCerts::WebPki,
+        _ => found.iter().map(|der| Certificate::from_der(der).to_owned()).into(),
+    };
     let config = ureq::Agent::config_builder()
         .user_agent(concat!("mnet/", env!("CARGO_PKG_VERSION")))
+        .tls_config(TlsConfig::builder().root_certs(roots).build())
         .https_only(url.starts_with("https:"))
         .timeout_connect(Some(2 * timeout))
         .timeout_recv_response(Some(2 * timeout));
-    let response = config.build().new_agent().get(url).call()?;
+    Ok(config.build().new_agent())
+}
+
+fn request(
+    agent: &ureq::Agent,
+    url: &str,
+    sender: &SyncSender<Result<Message, ureq::Error>>,
+) -> Result<(), ureq::Error> {
+    let response = agent.get(url).call()?;
     if response.status() != 200 {
         return Err(ureq::Error::StatusCode(response.status().as_u16()));
     }

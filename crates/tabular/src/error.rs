@@ -1,40 +1,62 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-/// Why inputs could not become a data set.
+use crate::message;
+use crate::message::Message;
+
+/// Why an input could not be used.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("cannot read {path}: {cause}")]
     Read { path: PathBuf, cause: io::Error },
-    /// One line is at fault.
-    #[error("{path}, line {line}: {problem}")]
-    Line { path: PathBuf, line: u64, problem: String },
-    /// A file as a whole is at fault.
-    #[error("{path}: {problem}")]
-    File { path: PathBuf, problem: String },
-    #[error("{path} looks like {looks_like}, not {expected}")]
-    WrongKind { path: PathBuf, looks_like: &'static str, expected: &'static str },
-    /// A file of a kind that another flag takes.
-    #[error("{path} looks like {looks_like}, not {expected}; it goes with {flag}")]
-    WrongFlag { path: PathBuf, looks_like: &'static str, expected: &'static str, flag: &'static str },
-    /// Each file can be read, but they do not fit each other.
+    /// A file is at fault, or one line of it.
+    #[error("{}", self.message())]
+    File { path: PathBuf, line: Option<u64>, problem: Message },
+    /// Each input can be read, but they do not fit each other.
     #[error("{0}")]
-    Mismatch(String),
+    Mismatch(Message),
+    /// An option cannot be right, whatever the data.
     #[error("{0}")]
-    Setting(String),
+    Setting(Message),
     #[error(transparent)]
     Store(#[from] mnet_store::Error),
 }
 
 impl Error {
     /// Blames a whole file.
-    pub fn in_file(path: &Path, problem: impl Into<String>) -> Self {
-        Self::File { path: path.into(), problem: problem.into() }
+    pub fn in_file(path: &Path, problem: impl Into<Message>) -> Self {
+        Self::File { path: path.into(), line: None, problem: problem.into() }
     }
 
     /// Blames one line of a file.
-    pub fn at_line(path: &Path, line: u64, problem: impl Into<String>) -> Self {
-        Self::Line { path: path.into(), line, problem: problem.into() }
+    pub fn at_line(path: &Path, line: u64, problem: impl Into<Message>) -> Self {
+        Self::File { path: path.into(), line: Some(line), problem: problem.into() }
+    }
+
+    /// For a file of another kind than was `expected`.
+    pub fn wrong_kind(path: &Path, looks_like: &str, expected: impl Into<Message>) -> Self {
+        Self::in_file(path, message!("it looks like ", looks_like, ", not ", expected))
+    }
+
+    pub fn mismatch(problem: impl Into<Message>) -> Self {
+        Self::Mismatch(problem.into())
+    }
+
+    pub fn setting(problem: impl Into<Message>) -> Self {
+        Self::Setting(problem.into())
+    }
+
+    /// The text, with the options that it mentions.
+    pub fn message(&self) -> Message {
+        match self {
+            Self::Read { .. } => self.to_string().into(),
+            Self::File { path, line, problem } => {
+                let line = line.map(|line| format!(", line {line}")).unwrap_or_default();
+                message!(format!("{}{line}: ", path.display()), problem)
+            }
+            Self::Mismatch(problem) | Self::Setting(problem) => problem.clone(),
+            Self::Store(error) => error.into(),
+        }
     }
 }
 

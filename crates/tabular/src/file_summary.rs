@@ -8,14 +8,19 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::a_few;
 
+/// The most columns that a note names.
+const MOST_NAMED: usize = 60;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct FileSummary {
     pub path: PathBuf,
     pub format: Cow<'static, str>,
     /// Rows of data, or an ontology's terms.
     pub rows: u64,
-    /// The last line that was taken for a title or a header, or 0.
-    pub header_end: u64,
+    /// The line and the first cells of each row that was taken for a preamble or a header.
+    pub header: Vec<(u64, String)>,
+    /// The columns that were not read.
+    pub left_out: Vec<String>,
     pub taxon: Option<u32>,
     pub dropped: Vec<Count>,
     /// What was kept in another form than the file's.
@@ -44,10 +49,51 @@ impl FileSummary {
         tally(&mut self.changed, reason, 1, example);
     }
 
+    /// A phrase on the rows and the columns that were not read as data, if there are any.
+    pub fn layout_note(&self) -> Option<String> {
+        let header = match &self.header[..] {
+            [] => None,
+            [(first, _), _, _, .., (last, cells)] => Some(format!("lines {first} to {last} ({cells})")),
+            rows => Some(
+                rows.iter()
+                    .map(|(line, cells)| format!("line {line} ({cells})"))
+                    .collect::<Vec<_>>()
+                    .join(", "),
+            ),
+        };
+        let mut columns = self.left_out[..self.left_out.len().min(MOST_NAMED)].join(", ");
+        columns.extend(
+            (self.left_out.len() > MOST_NAMED)
+                .then(|| format!(" and {} more", self.left_out.len() - MOST_NAMED)),
+        );
+        let parts = [
+            header.map(|rows| format!("took {} for a header", rows.replace(char::is_control, " "))),
+            (!columns.is_empty()).then(|| format!("left out {columns}")),
+        ];
+        parts.into_iter().flatten().reduce(|header, columns| format!("{header}; {columns}"))
+    }
+
+    /// The [`layout_note`](Self::layout_note)s and the losses of all `files`, a line each. Files of one layout
+    /// share a line.
+    pub fn notes(files: &[Self]) -> Vec<String> {
+        let layouts: Vec<_> =
+            files.iter().filter_map(|file| Some((file.name(), file.layout_note()?))).collect();
+        let layouts = layouts.chunk_by(|a, b| a.1 == b.1).map(|alike| match alike {
+            [(name, note), others @ ..] if !others.is_empty() => {
+                format!("{name} and {}: {note}", counted(others.len(), "more file"))
+            }
+            _ => format!("{}: {}", alike[0].0, alike[0].1),
+        });
+        layouts.chain(files.iter().filter_map(Self::loss_note)).collect()
+    }
+
+    fn name(&self) -> impl fmt::Display {
+        self.path.file_name().unwrap_or_default().display()
+    }
+
     /// A line on what was dropped, if anything was.
     pub fn loss_note(&self) -> Option<String> {
-        let name = self.path.file_name().unwrap_or_default().display();
-        (!self.dropped.is_empty()).then(|| format!("dropped from {name}: {}", self.losses()))
+        (!self.dropped.is_empty()).then(|| format!("dropped from {}: {}", self.name(), self.losses()))
     }
 
     /// The dropped counts in one line.

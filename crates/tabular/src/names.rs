@@ -5,7 +5,8 @@ use std::hash::BuildHasher;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
-use crate::{limits, quoted};
+use crate::error::quoted;
+use crate::limits;
 
 /// A set of names in one buffer, so that a file's rows cost no allocation.
 #[derive(Clone, Debug, Default)]
@@ -40,7 +41,7 @@ impl Names {
         } else if name.contains(char::REPLACEMENT_CHARACTER) {
             "is not UTF-8 text; save the file as UTF-8".into()
         } else if name.contains(char::is_control) {
-            "holds a tab or another control character; part all columns the same way".into()
+            "holds a tab or another control character; separate all columns the same way".into()
         } else {
             return Ok(self.intern(name));
         };

@@ -30,6 +30,13 @@ pub fn without_decimal_zero(cell: &str) -> &str {
     cell.strip_suffix(".0").filter(|whole| is_digits(whole)).unwrap_or(cell)
 }
 
+/// `cell` as a name: without that `.0`, or the apostrophe that keeps a spreadsheet from taking it for a formula.
+pub fn plain_name(cell: &str) -> &str {
+    cell.strip_prefix('\'')
+        .filter(|name| name.starts_with(['=', '+', '-', '@']))
+        .unwrap_or(without_decimal_zero(cell))
+}
+
 /// `7,157` or `2.31E+19`, which may have been a list of two genes or the clone 2310009E13.
 pub fn is_formatted_number(cell: &str) -> bool {
     let Some((high, low)) = cell
@@ -50,7 +57,7 @@ fn is_formula(cell: &str) -> bool {
 }
 
 /// `2-Sep` and its kin, which stand for SEPT2 or MARCH1 but cannot be traced back: MARC1 gives `1-Mar` too.
-fn is_date(cell: &str) -> bool {
+pub fn is_date(cell: &str) -> bool {
     if !cell.contains(['-', '/']) {
         return false;
     }
@@ -74,17 +81,6 @@ fn is_date(cell: &str) -> bool {
 
 pub fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-/// Whether `cell` is `prefix` and then digits.
-pub fn is_accession(cell: &str, prefix: &str) -> bool {
-    cell.strip_prefix(prefix).is_some_and(is_digits)
-}
-
-/// The GO term that `cell` means, however its prefix is typed.
-pub fn go_number(cell: &str) -> Option<&str> {
-    let (prefix, number) = cell.split_at_checked(3)?;
-    ((prefix.eq_ignore_ascii_case("GO:") || prefix == "GO_") && is_digits(number)).then_some(number)
 }
 
 /// `YAL001C` and `YPR161C` are both `A9A`.

@@ -12,7 +12,7 @@ pub struct InputArgs {
     /// A TOML file of settings, which flags override
     #[arg(value_name = "CONFIG.toml")]
     config: Option<PathBuf>,
-    /// Networks, or expression matrices, feature tables or BLAST hits to build them from; a folder means its files
+    /// Networks, or expression matrices, feature tables or BLAST hits to build them from; a folder means its files, and - standard input
     #[arg(long = "network", value_name = "PATH", num_args = 1..)]
     networks: Vec<PathBuf>,
     /// The known labels: a GAF, GPAD, gene2go or GMT file, or a table of proteins and terms
@@ -36,15 +36,18 @@ pub struct InputArgs {
     /// Leave out terms with more proteins [default: 300]
     #[arg(long, value_name = "N")]
     max_members: Option<usize>,
-    /// The NCBI taxon to keep from files of several species [default: that of the networks]
-    #[arg(long, value_name = "N")]
-    taxon: Option<u32>,
+    /// The NCBI taxon to keep from files of several species; several numbers count as one species [default: that of the networks]
+    #[arg(long, value_name = "N,N", value_delimiter = ',')]
+    taxon: Vec<u32>,
     /// Use only these evidence codes, or `all`
     #[arg(long, value_name = "CODES", value_delimiter = ',', conflicts_with = "exclude_evidence")]
     evidence: Vec<String>,
     /// Leave out these evidence codes [default: IEA,ND,RCA,NAS]
     #[arg(long, value_name = "CODES", value_delimiter = ',')]
     exclude_evidence: Vec<String>,
+    /// Leave out the annotations with these qualifiers: acts_upstream_of, contributes_to, colocalizes_with
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    exclude_qualifiers: Vec<String>,
     /// The least combined score of a STRING pair, out of 1000 [default: 400]
     #[arg(long, value_name = "N")]
     string_threshold: Option<u16>,
@@ -57,7 +60,7 @@ pub struct InputArgs {
     #[arg(long = "input-format", value_name = "FILE=FORMAT", value_parser = file_setting)]
     #[arg(help = format!("Read a file as one of: {}", mnet_graph::format_names().join(", ")))]
     formats: Vec<(String, String)>,
-    /// Read these columns of a file, by name or by number from 1
+    /// Read these columns of a file, by name or by number from 1; 5-28 is a range
     #[arg(long, value_name = "FILE=A,B,WEIGHT", value_parser = file_setting)]
     columns: Vec<(String, String)>,
 }
@@ -97,7 +100,8 @@ impl InputArgs {
         replace(&mut inputs.term_names, self.term_names.map(Some));
         replace(&mut inputs.min_members, self.min_members);
         replace(&mut inputs.max_members, self.max_members);
-        replace(&mut inputs.taxon, self.taxon.map(Some));
+        replace_list(&mut inputs.taxon, self.taxon);
+        replace_list(&mut inputs.exclude_qualifiers, self.exclude_qualifiers);
         replace_list(&mut inputs.evidence, self.evidence);
         replace(&mut inputs.string_threshold, self.string_threshold);
         replace_list(&mut inputs.string_channels, self.string_channels);
@@ -115,7 +119,10 @@ impl InputArgs {
 fn refuse_joined_paths(path: &Path) -> Result<(), Error> {
     let text = path.to_string_lossy();
     if !path.exists() && text.split(',').all(|part| Path::new(part).exists()) {
-        return Err(Error::Usage(format!("part files with spaces, not commas: {}", text.replace(',', " "))));
+        return Err(Error::Usage(format!(
+            "separate files with spaces, not commas: {}",
+            text.replace(',', " ")
+        )));
     }
     Ok(())
 }

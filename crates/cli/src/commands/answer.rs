@@ -36,6 +36,7 @@ pub fn listed_names(
     arguments: &[String],
     file: Option<&Path>,
     known: &Proteins,
+    console: &Console,
 ) -> Result<Vec<String>, Error> {
     let mut names: Vec<String> =
         arguments.iter().flat_map(|argument| Matched::split(argument, known)).collect();
@@ -46,7 +47,9 @@ pub fn listed_names(
                 "there is no file {text}; this flag takes a file of names, not the names"
             )));
         }
-        names.extend(mnet_graph::read_names(file)?);
+        let list = mnet_graph::read_names(file)?;
+        list.note.iter().for_each(|note| console.note(note));
+        names.extend(list.names);
     }
     Ok(names)
 }

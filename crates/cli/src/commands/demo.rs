@@ -28,7 +28,7 @@ impl Demo {
         let settings = config.model.settings()?;
 
         let (dataset, summary) = mnet_graph::demo()?;
-        console.note(&summary);
+        console.note(crate::flags::spelled(&summary.message()));
         let runs = super::study(&dataset, &config, console)?.evaluate(&settings, None)?;
         let model = Model::train(dataset, &settings[0], console)?;
         let dataset = model.dataset();

@@ -22,6 +22,9 @@ pub struct Fetch {
     /// The address or path of the annotations
     #[arg(long, value_name = "URL|FILE")]
     gaf: Option<String>,
+    /// The release of STRING [default: 12.0]
+    #[arg(long, value_name = "N")]
+    string_version: Option<String>,
     /// A TOML file of addresses that replace the built-in ones
     #[arg(long, value_name = "FILE")]
     sources: Option<PathBuf>,
@@ -40,8 +43,9 @@ pub struct Fetch {
 
 impl Fetch {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
-        let Self { species, out, gaf, sources, mirror, timeout, attempts } = self;
-        let plan = FetchPlan::new(&FetchRequest { species, annotations: gaf, sources, mirror })?;
+        let Self { species, out, gaf, string_version, sources, mirror, timeout, attempts } = self;
+        let plan =
+            FetchPlan::new(&FetchRequest { species, annotations: gaf, string_version, sources, mirror })?;
         let downloader =
             Downloader { timeout: Duration::from_secs(timeout), attempts, ..Downloader::default() };
         let mut shown = 0;

@@ -34,6 +34,10 @@ impl Inspect {
             mnet_graph::export_keeping(&dataset, folder, &summary.files)?;
             console.note(format_args!("The cleaned data is in {}; its mnet.toml loads it", folder.display()));
         }
-        Ok(write!(console.stdout(), "{}", Inspection::new(&dataset, &summary))?)
+        Ok(writeln!(
+            console.stdout(),
+            "{}",
+            crate::flags::spelled(&Inspection::new(&dataset, &summary).message())
+        )?)
     }
 }

@@ -75,7 +75,7 @@ impl Command {
 fn load(inputs: &Inputs, purpose: Purpose, console: &Console) -> anyhow::Result<(Dataset, Summary)> {
     console.begin("loading", 1);
     let (dataset, summary) = mnet_graph::load(inputs, purpose)?;
-    console.note(&summary);
+    console.note(crate::flags::spelled(&summary.message()));
     Ok((dataset, summary))
 }
 

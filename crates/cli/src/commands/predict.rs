@@ -88,8 +88,9 @@ impl Predict {
         }
         let list = self.proteins.as_deref();
         let source = list.map_or("the command line".into(), Path::to_string_lossy);
-        let (matched, note) =
-            model.match_list(&listed_names(&self.names, list, known)?, &source).inspect_err(|_| {
+        let (matched, note) = model
+            .match_list(&listed_names(&self.names, list, known, console)?, &source)
+            .inspect_err(|_| {
                 if let Some(file) = self.names.iter().find(|name| Path::new(name).is_file()) {
                     console.note(format_args!("To read the list from a file, say --proteins {file}"));
                 }

@@ -50,9 +50,12 @@ impl Query {
         let folder = self.out.as_deref().map(ResultsFolder::new).transpose()?;
         let model = Model::open(&self.model)?;
         let known = &model.dataset().proteins;
-        let genes = Matched::new(&listed_names(&self.genes, self.genes_file.as_deref(), known)?, known);
-        let negatives =
-            Matched::new(&listed_names(&self.negatives, self.negatives_file.as_deref(), known)?, known);
+        let genes =
+            Matched::new(&listed_names(&self.genes, self.genes_file.as_deref(), known, console)?, known);
+        let negatives = Matched::new(
+            &listed_names(&self.negatives, self.negatives_file.as_deref(), known, console)?,
+            known,
+        );
         let unmatched = unmatched(&genes, &negatives);
         let answer = model.query(&genes, &negatives, self.seed);
         if !unmatched.is_empty() && (self.format == Format::Tsv || answer.is_err()) {

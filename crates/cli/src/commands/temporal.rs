@@ -50,10 +50,10 @@ impl Temporal {
 
         console.begin("loading", 1);
         let (releases, mut summary) = mnet_graph::load_releases(&config.inputs, &later)?;
-        console.note(&summary);
+        console.note(crate::flags::spelled(&summary.message()));
         let forecast = Forecast::new(releases)?;
         forecast.notes.iter().for_each(|note| console.note(note));
-        summary.notes.extend(forecast.notes.iter().cloned());
+        summary.notes.extend(forecast.notes.iter().map(Into::into));
         let mut scores = self.save_scores.then(|| ScoresTable::new(&folder)).transpose()?;
         let runs = forecast.study(top_k, console).evaluate(&settings, scores.as_mut())?;
 

@@ -49,7 +49,7 @@ fn formats_and_columns_are_picked_by_flag_or_config() {
     sandbox.write("data/wide.csv", "bait,prey,x,y\nA,B,1,0\nA,C,1,2\n");
     sandbox.write("data/sets.tsv", "A\tk\nB\tk\nC\tm\n");
     sandbox.write("data/run.toml", "[inputs]\nnetworks = ['wide.csv', 'sets.tsv']\ncolumns = { 'wide.csv' = [1, 2, 'y'] }\nformats = { 'sets.tsv' = 'features' }\n");
-    sandbox.fails("inspect --network data/wide.csv", 1, &["--columns wide.csv=1,2,3"]);
+    sandbox.fails("inspect --network data/wide.csv", 1, &["--columns wide.csv=1,2,4"]);
     let flags = "--network data/wide.csv data/sets.tsv --columns data/wide.csv=bait,2,y --input-format sets.tsv=features";
     let report = sandbox.ok(&format!("inspect {flags}")).stdout;
     assert_eq!(

@@ -112,6 +112,6 @@ impl fmt::Display for Corpus {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let ((first, last), concepts) = (self.years(), counted(self.concepts.0.len(), "concept"));
         write!(out, "{} with {concepts}, from {first} to {last}", counted(self.units.len(), "record"))?;
-        self.files.iter().filter_map(FileSummary::loss_note).try_for_each(|note| write!(out, "\n{note}"))
+        FileSummary::notes(&self.files).iter().try_for_each(|note| write!(out, "\n{note}"))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use mnet_tabular::read::{Lines, TableReader, is_missing};
+use mnet_tabular::read::{Lines, is_missing};
 use mnet_tabular::{Error, quoted};
 
 use super::year::{year_at, year_in};
@@ -22,9 +22,10 @@ pub struct Case {
 
 /// Reads a table with the header `a`, `c` and any of `b`, `cutoff`, `name` and `input`. Without a header the
 /// columns are A, C or A, B, C, and then any cut-off.
-pub fn read_cases(lines: Lines) -> Result<Vec<Case>, Error> {
-    let mut table = TableReader::new_keeping_top(lines)?;
-    let [a, b, c, cutoff, name, input] = if table.find_header(&["a", "c"]) {
+pub fn read_cases(mut lines: Lines) -> Result<Vec<Case>, Error> {
+    let sample = lines.sample()?;
+    let table = sample.with_header(&["a", "c"]).unwrap_or_else(|| sample.starting_at(|_| true));
+    let [a, b, c, cutoff, name, input] = if table.header().is_some() {
         let cutoff = table.position("cutoff").or(table.position("year"));
         let [a, b, c, name, input] = ["a", "b", "c", "name", "input"].map(|title| table.position(title));
         [a, b, c, cutoff, name, input]
@@ -45,7 +46,7 @@ pub fn read_cases(lines: Lines) -> Result<Vec<Case>, Error> {
         }
     };
     let mut cases = Vec::new();
-    table.for_each(|row| {
+    lines.for_each_row(&table, |row| {
         let cell = |column: Option<usize>| {
             column.map(|column| row.get(column)).filter(|cell| !is_missing(cell)).map(String::from)
         };

@@ -1,7 +1,7 @@
 //! BioGRID's and PSI-MITAB's files. Each row is a unit, whatever its species, dated by its citation.
 
 use mnet_tabular::Error;
-use mnet_tabular::read::{Row, TableReader, cross_references};
+use mnet_tabular::read::{Lines, Row, Sample, cross_references};
 
 use super::year::year_in;
 use crate::corpus::Builder;
@@ -20,34 +20,38 @@ const NAMES: [&str; 6] = [
 ];
 
 /// Gives the format's description, or `None` if the table holds no interactions.
-pub fn read(table: &mut TableReader, builder: &mut Builder) -> Result<Option<&'static str>, Error> {
+pub fn read(
+    lines: &mut Lines,
+    sample: &Sample,
+    builder: &mut Builder,
+) -> Result<Option<&'static str>, Error> {
     let is_mitab = |row: &Row| {
         row.get(0).contains(':') && (row.get(9).starts_with("taxid:") || row.get(6).contains("MI:"))
     };
-    let format = if IDS.iter().any(|id| table.find_header(&["Experimental System", &id.replace('*', "A")])) {
-        read_biogrid(table, builder)?;
-        "a BioGRID network"
-    } else if table.mostly(is_mitab) {
-        table.start_at(is_mitab);
-        table.for_each(|row| read_mitab(row, builder))?;
-        "a PSI-MITAB network"
-    } else {
-        return Ok(None);
+    let biogrid =
+        IDS.iter().find_map(|id| sample.with_header(&["Experimental System", &id.replace('*', "A")]));
+    let (rows, format) = match biogrid {
+        Some(table) => (read_biogrid(lines, &table, builder)?, "a BioGRID network"),
+        None if sample.mostly(is_mitab) => (
+            lines.for_each_row(&sample.starting_at(is_mitab), |row| read_mitab(row, builder))?,
+            "a PSI-MITAB network",
+        ),
+        None => return Ok(None),
     };
-    builder.file.rows = table.rows_read();
+    builder.file.rows = rows;
     Ok(Some(format))
 }
 
-fn read_biogrid(table: &mut TableReader, builder: &mut Builder) -> Result<(), Error> {
-    let find = |titles: [&str; 2]| table.column(titles[0]).or_else(|_| table.column(titles[1]));
-    let (citation, publication) = (find(["SOURCE", "Author"])?, find(["Pubmed ID", "Publication Source"])?);
+fn read_biogrid(lines: &mut Lines, table: &Sample, builder: &mut Builder) -> Result<u64, Error> {
+    let citation = table.column(&["Author", "SOURCE"])?;
+    let publication = table.column(&["Publication Source", "Pubmed ID"])?;
     let sides = ["A", "B"].map(|letter| {
         let columns = |titles: &[&str]| -> Vec<usize> {
             titles.iter().filter_map(|title| table.position(&title.replace('*', letter))).collect()
         };
         (columns(&IDS), columns(&NAMES))
     });
-    table.for_each(|row| {
+    lines.for_each_row(table, |row| {
         row.require(citation.max(publication) + 1)?;
         let pair = sides.each_ref().map(|(ids, names)| {
             let id = ids.iter().map(|&id| row.get(id)).find(|id| !["", "-"].contains(id)).unwrap_or_default();

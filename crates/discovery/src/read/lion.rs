@@ -1,6 +1,6 @@
 //! LION's `edges.csv`: an edge a row, with its first year and each metric's value in every year from then on.
 
-use mnet_tabular::read::{Row, TableReader};
+use mnet_tabular::read::{Lines, Row, Sample};
 use mnet_tabular::{Error, quoted};
 
 use super::Wanted;
@@ -10,13 +10,13 @@ use crate::{EdgeMetric, Year};
 
 const COLUMNS: [&str; 3] = [":START_ID", ":END_ID", "year:int"];
 
-pub fn fits(table: &mut TableReader) -> bool {
-    table.find_header(&COLUMNS)
+pub fn fit(sample: &Sample) -> Option<Sample> {
+    sample.with_header(&COLUMNS)
 }
 
-pub fn read(mut table: TableReader, wanted: Wanted, builder: &mut Builder) -> Result<(), Error> {
+pub fn read(mut lines: Lines, table: &Sample, wanted: Wanted, builder: &mut Builder) -> Result<(), Error> {
     let (start, end, year) =
-        (table.column(COLUMNS[0])?, table.column(COLUMNS[1])?, table.column(COLUMNS[2])?);
+        (table.column(&COLUMNS[..1])?, table.column(&COLUMNS[1..2])?, table.column(&COLUMNS[2..])?);
     let column_of = |metric: EdgeMetric| {
         let names = [metric.name()].into_iter().chain((metric == EdgeMetric::TTest).then_some("studentt"));
         let mut titles =
@@ -27,7 +27,7 @@ pub fn read(mut table: TableReader, wanted: Wanted, builder: &mut Builder) -> Re
     let kept: Vec<_> = stated.iter().filter(|(metric, _)| wanted.metrics.contains(metric)).collect();
     let values = kept.iter().map(|(metric, _)| (*metric, Vec::new())).collect();
     let (mut given, mut concepts) = (Given { cutoff: wanted.cutoff, last_year: 0, values }, Vec::new());
-    table.for_each(|row| {
+    builder.file.rows = lines.for_each_row(table, |row| {
         let first_year = year_at(row, year)?.ok_or_else(|| row.error("the year is missing"))?;
         for column in [start, end] {
             concepts.extend(builder.concept(row.get(column)).map_err(|problem| row.error(problem))?);
@@ -48,7 +48,6 @@ pub fn read(mut table: TableReader, wanted: Wanted, builder: &mut Builder) -> Re
         }
         builder.unit(None, first_year, &mut concepts).map_err(|problem| row.error(problem))
     })?;
-    builder.file.rows = table.rows_read();
     builder.given = Some(given);
     Ok(())
 }

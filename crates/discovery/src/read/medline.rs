@@ -34,11 +34,7 @@ pub fn read(mut lines: Lines, builder: &mut Builder) -> Result<(), Error> {
     let mut article = Article::default();
     match read_articles(&mut reader, &mut article, builder) {
         Ok(true) => Ok(()),
-        Ok(false) => Err(Error::WrongKind {
-            path: path.to_path_buf(),
-            looks_like: "a web page or other XML",
-            expected: "MEDLINE XML",
-        }),
+        Ok(false) => Err(Error::wrong_kind(&path, "a web page or other XML", "MEDLINE XML")),
         Err(problem) => {
             let place = if article.pmid.is_empty() {
                 format!("byte {}", reader.buffer_position())

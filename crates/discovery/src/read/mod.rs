@@ -12,7 +12,7 @@ mod year;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use mnet_tabular::read::{Lines, Opener, TableReader};
+use mnet_tabular::read::{Lines, Opener};
 use mnet_tabular::{Error as FileError, FileSummary};
 use serde::Serialize;
 
@@ -97,12 +97,12 @@ fn read_file(
     if pubtator::fits(&mut lines)? {
         return pubtator::read(lines, years, builder).map(|()| "PubTator annotations");
     }
-    let mut table = TableReader::new(lines)?;
-    if lion::fits(&mut table) {
-        return lion::read(table, wanted, builder).map(|()| "LION's edges");
+    let sample = lines.sample()?;
+    if let Some(table) = lion::fit(&sample) {
+        return lion::read(lines, &table, wanted, builder).map(|()| "LION's edges");
     }
-    match interactions::read(&mut table, builder)? {
+    match interactions::read(&mut lines, &sample, builder)? {
         Some(description) => Ok(description),
-        None => records::read(table, builder).map(|()| records::DESCRIPTION),
+        None => records::read(lines, &sample, builder).map(|()| records::DESCRIPTION),
     }
 }

@@ -1,7 +1,7 @@
 //! PubTator's annotations, with the texts or without. Each document is a unit.
 
-use mnet_tabular::Error;
 use mnet_tabular::read::Lines;
+use mnet_tabular::{Error, OptionKey, message};
 
 use super::year::Years;
 use crate::corpus::Builder;
@@ -29,6 +29,8 @@ fn entry(line: &str) -> Option<Entry<'_>> {
         [from, to, text, kind, ref ids @ ..] if is_offset(from) && is_offset(to) => {
             Some([kind, ids.first().copied().unwrap_or_default(), text])
         }
+        // BioRED's relations, which end by saying whether they are new.
+        [kind, _, _, "Novel" | "No" | "None"] if is_kind(kind) => None,
         // The bulk tables, whose last cell names the tagger.
         [kind, ids, texts, _] if is_kind(kind) => {
             Some([kind, ids, texts.split('|').next().unwrap_or_default()])
@@ -51,10 +53,8 @@ pub fn fits(lines: &mut Lines) -> Result<bool, Error> {
 pub fn read(mut lines: Lines, years: Option<&Years>, builder: &mut Builder) -> Result<(), Error> {
     let path = lines.path().clone();
     let years = years.ok_or_else(|| {
-        Error::Setting(format!(
-            "{} is in PubTator's format, which has no dates; give --years, a table of documents and years",
-            path.display()
-        ))
+        let problem = format!("{} is in PubTator's format, which has no dates; give ", path.display());
+        Error::Setting(message!(problem, OptionKey::new("years"), ", a table of documents and years"))
     })?;
     let (first, mut line, mut concepts, mut current) =
         (builder.next_unit(), String::new(), Vec::new(), String::new());
@@ -101,12 +101,34 @@ pub fn read(mut lines: Lines, years: Option<&Years>, builder: &mut Builder) -> R
 
 /// Bare numbers get their kind as a prefix, since gene 9606 is not species 9606.
 fn identifiers(kind: &str, cell: &str) -> Vec<String> {
-    // A variant's description has bars and semicolons of its own.
-    let is_variant = kind.ends_with("Mutation") || kind == "SNP" || kind == "Variant";
-    let ids = cell.split(|letter| !is_variant && matches!(letter, '|' | ';' | ',' | '+'));
+    if kind.ends_with("Mutation")
+        || kind.ends_with("Variant")
+        || kind.ends_with("AcidChange")
+        || kind.ends_with("Allele")
+        || kind == "SNP"
+    {
+        return variant(cell).into_iter().collect();
+    }
+    let ids = cell.split(['|', ';', ',', '+']);
     let ids = ids.map(|id| id.split("(Tax:").next().unwrap_or_default().trim());
     let named = ids.filter(|id| !["", "-", "-1", "None"].contains(id));
     named
         .map(|id| if mnet_tabular::spelling::is_digits(id) { format!("{kind}:{id}") } else { id.into() })
         .collect()
+}
+
+/// A variant's dbSNP number, or else its change and its gene. Its `VariantGroup` holds within one document only.
+fn variant(cell: &str) -> Option<String> {
+    let fields = || cell.split(';').map(str::trim).filter(|field| !["", "-", "None"].contains(field));
+    let field = |tag: &str| fields().find_map(|field| field.strip_prefix(tag));
+    let number = field("RS#:")
+        .or(field("rs"))
+        .and_then(|rest| rest.split(|letter: char| !letter.is_ascii_digit()).next());
+    if let Some(number) = number.filter(|number| !number.is_empty()) {
+        return Some(format!("rs{number}"));
+    }
+    let change = field("HGVS:")
+        .or(field("tmVar:"))
+        .or(fields().find(|field| !field.contains(':') || field.contains('|')))?;
+    Some(field("CorrespondingGene:").map_or(change.into(), |gene| format!("Gene:{gene}:{change}")))
 }

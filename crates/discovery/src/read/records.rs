@@ -3,22 +3,18 @@
 use std::collections::HashSet;
 
 use mnet_tabular::Error;
-use mnet_tabular::read::{Separator, TableReader, has_word};
+use mnet_tabular::read::{Lines, Sample, Separator};
 
-use super::year::{dated_columns, year_at};
+use super::year::{CONCEPT_TITLES, Dated, year_at};
 use crate::corpus::Builder;
 
 pub const DESCRIPTION: &str = "a table of documents, years and concepts";
-const CONCEPT_TITLES: [&str; 9] =
-    ["concept", "mesh", "term", "keyword", "entit", "descriptor", "heading", "gene", "protein"];
 
-pub fn read(mut table: TableReader, builder: &mut Builder) -> Result<(), Error> {
-    let (document, year, others) = dated_columns(&mut table).filter(|found| !found.2.is_empty()).ok_or_else(|| {
-        table.error("expected rows with the columns document, year and concepts, or a BioGRID, MEDLINE, PubTator or LION file")
+pub fn read(mut lines: Lines, sample: &Sample, builder: &mut Builder) -> Result<(), Error> {
+    let Dated { sample: table, document, year, others } = Dated::judge(sample).filter(|it| !it.others.is_empty()).ok_or_else(|| {
+        sample.error("expected rows with the columns document, year and concepts, or a BioGRID, MEDLINE, PubTator or LION file")
     })?;
-    let titled: Vec<usize> =
-        others.iter().copied().filter(|&column| has_word(table.title(column), &CONCEPT_TITLES)).collect();
-    let columns = concept_columns(&table, if titled.is_empty() { others } else { titled })?;
+    let columns = concept_columns(&table, others)?;
     // Unquoted lists spill into columns without a title.
     let spill = table
         .header()
@@ -27,7 +23,7 @@ pub fn read(mut table: TableReader, builder: &mut Builder) -> Result<(), Error> 
     let marks = list_marks(&table, document, &columns);
 
     let (first, mut concepts) = (builder.next_unit(), Vec::new());
-    table.for_each(|row| {
+    builder.file.rows = lines.for_each_row(&table, |row| {
         let Some(year) = year_at(row, year)? else {
             builder.file.drop("records without a year", row.get(document));
             return Ok(());
@@ -42,38 +38,37 @@ pub fn read(mut table: TableReader, builder: &mut Builder) -> Result<(), Error> 
             builder.document(row.get(document)).and_then(|it| builder.unit(Some(it), year, &mut concepts));
         added.map_err(|problem| row.error(problem))
     })?;
-    builder.file.rows = table.rows_read();
+    let spilled = if table.header().is_none() { spill..table.width() } else { 0..0 };
+    table.account([document, year].into_iter().chain(columns).chain(spilled), &mut builder.file);
     builder.join_lone_concepts(first);
     Ok(())
 }
 
 /// Refuses a choice of columns that would take titles, journals or names beside identifiers for concepts.
-fn concept_columns(table: &TableReader, mut columns: Vec<usize>) -> Result<Vec<usize>, Error> {
-    let titles =
-        |columns: &[usize]| columns.iter().map(|&column| table.title(column).to_string()).collect::<Vec<_>>();
-    if columns.iter().any(|&column| !has_word(table.title(column), &["name", "count", "type"])) {
-        columns.retain(|&column| !has_word(table.title(column), &["name", "count", "type"]));
-    }
-    let stem = |title: &String| {
-        title
-            .trim_end_matches(|letter: char| letter.is_ascii_digit() || "ABab _.".contains(letter))
-            .to_string()
+fn concept_columns(table: &Sample, mut columns: Vec<usize>) -> Result<Vec<usize>, Error> {
+    let mut prefer = |test: &dyn Fn(usize) -> bool| {
+        if columns.iter().any(|&column| test(column)) {
+            columns.retain(|&column| test(column));
+        }
     };
-    let stems: HashSet<String> =
-        titles(&columns).iter().filter(|title| !title.is_empty()).map(stem).collect();
-    let all_concepts = columns.iter().all(|&column| has_word(table.title(column), &CONCEPT_TITLES));
-    if stems.len() > 1 && !all_concepts {
-        let titles = titles(&columns).join(", ");
+    prefer(&|column| table.title(column).has(CONCEPT_TITLES));
+    prefer(&|column| !table.title(column).has("name count type"));
+    let stem = |&column: &usize| {
+        table.heading(column).trim_end_matches(|last: char| last.is_ascii_digit() || "ABab _.".contains(last))
+    };
+    let stems: HashSet<&str> = columns.iter().map(stem).filter(|stem| !stem.is_empty()).collect();
+    if stems.len() > 1 && !table.title(columns[0]).has(CONCEPT_TITLES) {
+        let titles = columns.iter().map(|&column| table.heading(column)).collect::<Vec<_>>().join(", ");
         return Err(table.error(format!("which of {titles} holds the concepts? Call that column `concepts`")));
     }
     Ok(columns)
 }
 
-/// What parts the concepts in a cell. Names hold commas and spaces, so those count only where nothing else could
+/// What separates the concepts in a cell. Names hold commas and spaces, so those count only where nothing else could
 /// link two concepts.
-fn list_marks(table: &TableReader, document: usize, columns: &[usize]) -> &'static [char] {
-    let cells = || table.sample().iter().map(|row| row.get(columns[0]));
-    let documents: HashSet<&str> = table.sample().iter().map(|row| row.get(document)).collect();
+fn list_marks(table: &Sample, document: usize, columns: &[usize]) -> &'static [char] {
+    let cells = || table.rows().iter().map(|row| row.get(columns[0]));
+    let documents: HashSet<&str> = table.rows().iter().map(|row| row.get(document)).collect();
     let are_identifiers = |mark: char| {
         let is_identifier =
             |part: &str| part.contains(|letter: char| letter.is_ascii_digit()) && !part.trim().contains(' ');
@@ -81,7 +76,7 @@ fn list_marks(table: &TableReader, document: usize, columns: &[usize]) -> &'stat
     };
     let could_be = |mark: char| {
         cells().any(|cell| cell.contains(mark))
-            && (documents.len() == table.sample().len() || are_identifiers(mark))
+            && (documents.len() == table.rows().len() || are_identifiers(mark))
     };
     if columns.len() > 1
         || table.separator() == Separator::Spaces

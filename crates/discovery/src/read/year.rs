@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
-use mnet_tabular::read::{Lines, Row, TableReader, has_word, is_missing};
+use mnet_tabular::read::{Lines, Row, Sample, is_missing};
 use mnet_tabular::{Error, quoted};
 
 use crate::Year;
 use crate::corpus::Documents;
 
+pub const CONCEPT_TITLES: &str = "concept mesh term keyword entity entities descriptor heading gene protein";
 const PLAUSIBLE: std::ops::Range<Year> = 1500..2200;
 
 /// The first number of four digits in a year, a date or a citation, or else the start of one such as 20010304.
@@ -31,40 +32,53 @@ pub fn year_at(row: &Row, column: usize) -> Result<Option<Year>, Error> {
     }
 }
 
-/// The columns of the document and of the year, and the others. Settles where the data start.
-pub fn dated_columns(table: &mut TableReader) -> Option<(usize, usize, Vec<usize>)> {
-    let has_year = |row: &Row, column| year_in(row.get(column)).is_some();
-    let first = table.sample().first()?;
-    let title = ["year", "date"].into_iter().find(|title| first.position(title).is_some());
-    if let Some(title) =
-        title.filter(|_| table.header().is_none() && first.cells().all(|cell| year_in(cell).is_none()))
-    {
-        table.find_header(&[title]);
+/// A table with a document and its year in each row.
+pub struct Dated {
+    /// With the header settled.
+    pub sample: Sample,
+    pub document: usize,
+    pub year: usize,
+    pub others: Vec<usize>,
+}
+
+impl Dated {
+    /// By the titles, or without any by position.
+    pub fn judge(sample: &Sample) -> Option<Self> {
+        let first = sample.rows().first().filter(|row| row.cells().all(|cell| year_in(cell).is_none()));
+        let title =
+            ["year", "date"].into_iter().find(|title| first.is_some_and(|row| row.position(title).is_some()));
+        let mut sample = title.and_then(|title| sample.with_header(&[title])).unwrap_or(sample.clone());
+        let mut others = sample.columns();
+        let is_dated = |&column: &usize| sample.holds(column, |cell| year_in(cell).is_some());
+        let titled = |among: &[usize], words| {
+            let found = among.iter().copied().filter(|&column| sample.title(column).has(words));
+            found.min_by_key(|&column| (sample.title(column).words().count(), sample.title(column)))
+        };
+        // Identifiers may look like years too, so the usual place comes first.
+        let usual = others.iter().skip(1).chain(others.first()).copied().find(is_dated);
+        let year =
+            titled(&others, "year yr py").or(titled(&others, "date pubdate").filter(is_dated)).or(usual)?;
+        others.retain(|&column| column != year);
+        let document = if sample.is_titled() {
+            let could_be =
+                |&&column: &&usize| !sample.title(column).has(CONCEPT_TITLES) && !sample.is_constant(column);
+            let candidates: Vec<usize> = others.iter().filter(could_be).copied().collect();
+            let named: Vec<usize> = candidates.iter().copied().filter(|&it| !sample.is_index(it)).collect();
+            let only = |columns: &[usize]| (columns.len() == 1).then(|| columns[0]);
+            let by_title = ["pmid pubmed", "doc document docid doi pmc pmcid article paper record"]
+                .iter()
+                .find_map(|words| titled(&others, words));
+            by_title.or(titled(&named, "id identifier eid ut")).or(only(&named)).or(only(&candidates))?
+        } else {
+            *others.first()?
+        };
+        others.retain(|&column| column != document && !sample.is_index(column));
+        let first = sample.rows()[0].get(year);
+        if sample.header().is_none() && !is_missing(first) && !first.contains(char::is_numeric) {
+            sample = sample.starting_at(|row| year_in(row.get(year)).is_some());
+        }
+        Some(Self { sample, document, year, others })
     }
-    // Lists that spill past the header make rising documents look like R's row numbers, which have no title.
-    if table.title(0).is_empty()
-        && has_word(table.title(2), &["year", "date"])
-        && table.mostly(|row| has_year(row, 1) && !has_year(row, 2))
-    {
-        table.start_at(|row| has_year(row, 1));
-    }
-    let mut columns = table.columns();
-    let titled = |words: &[&str]| columns.iter().position(|&column| has_word(table.title(column), words));
-    // Identifiers may look like years too, so the usual place comes first.
-    let dated = |at: &usize| {
-        let known = || table.sample().iter().filter(|row| !is_missing(row.get(columns[*at])));
-        2 * known().filter(|row| has_year(row, columns[*at])).count() > known().count()
-    };
-    let usual = (1..columns.len()).chain(0..columns.len().min(1)).find(dated);
-    let year = columns.remove(titled(&["year"]).or(titled(&["date"]).filter(dated)).or(usual)?);
-    let titled =
-        columns.iter().position(|&column| has_word(table.title(column), &["pmid", "pubmed", "doc", "doi"]));
-    let document = (!columns.is_empty()).then(|| columns.remove(titled.unwrap_or(0)))?;
-    let is_title = |cell: &str| !is_missing(cell) && !cell.contains(|letter: char| letter.is_ascii_digit());
-    if table.header().is_none() && table.sample().first().is_some_and(|row| is_title(row.get(year))) {
-        table.start_at(|row| has_year(row, year));
-    }
-    Some((document, year, columns))
 }
 
 /// The year of each document.
@@ -74,12 +88,12 @@ pub struct Years {
 }
 
 impl Years {
-    pub fn read(lines: Lines) -> Result<Self, Error> {
-        let mut table = TableReader::new(lines)?;
-        let (document, year, _) = dated_columns(&mut table)
+    pub fn read(mut lines: Lines) -> Result<Self, Error> {
+        let table = lines.sample()?;
+        let Dated { sample, document, year, .. } = Dated::judge(&table)
             .ok_or_else(|| table.error("a table of years needs two columns: the document and its year"))?;
         let (mut documents, mut years) = (Documents::default(), HashMap::new());
-        table.for_each(|row| {
+        lines.for_each_row(&sample, |row| {
             let Some(year) = year_at(row, year)? else { return Ok(()) };
             let name = row.get(document);
             match years.insert(documents.admit(name).map_err(|problem| row.error(problem))?, year) {

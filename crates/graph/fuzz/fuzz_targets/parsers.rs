@@ -42,7 +42,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         assert!(dataset.aspects.iter().all(|labels| labels.terms.is_sorted_by(|a, b| a.id < b.id)));
         let mut edges = dataset.networks.iter().flat_map(|network| &network.edges);
         assert!(edges.all(|(&weight, (a, b))| a < b && weight > 0.0 && weight.is_finite()));
-        assert!(!format!("{summary}{}", Inspection::new(&dataset, &summary)).is_empty());
+        assert!(!format!("{summary}{}", Inspection::new(&dataset, &summary).message()).is_empty());
     }
 });
 
@@ -51,7 +51,7 @@ fn read_list(role: &str, bytes: &[u8]) {
     std::fs::write(&file, bytes).unwrap();
     let proteins = Proteins::new(vec!["A".into(), "B".into()], vec![String::new(); 2], Vec::new());
     match role {
-        "names" => assert!(read_names(file.path()).iter().flatten().all(|name| !name.is_empty())),
+        "names" => assert!(read_names(file.path()).iter().flat_map(|list| &list.names).all(|name| !name.is_empty())),
         "folds" => assert!(read_folds(file.path(), &proteins).iter().all(|folds| folds.len() == 2)),
         _ => panic!("there is no role {role}"),
     }

@@ -11,7 +11,8 @@ use std::time::SystemTime;
 use mnet_store::{DownloadEvent, Downloader, Origin, hash_file, write_atomically};
 use serde::{Deserialize, Serialize};
 
-use crate::formats::{self, Contents, Kind, Request};
+use crate::formats::{self, Contents, Request};
+use crate::layout::Kind;
 use crate::text::Lines;
 use crate::{Error, Inputs, Purpose};
 use plan::Wanted;
@@ -75,7 +76,7 @@ impl FetchPlan {
                 report(&file.name, FetchEvent::Saved { bytes: record.bytes });
             }
             records.insert(file.name.clone(), record);
-            let text = toml::to_string(&records).map_err(|cause| Error::Setting(cause.to_string()))?;
+            let text = toml::to_string(&records).map_err(|cause| Error::setting(cause.to_string()))?;
             write_atomically(&folder.join(RECORDS), |file| file.write_all(text.as_bytes()))?;
         }
         self.write_config(folder)
@@ -96,10 +97,10 @@ impl FetchPlan {
     }
 
     fn read(&self, lines: Lines, kind: Kind) -> Result<Contents, Error> {
-        let (inputs, taxon) = (&self.inputs, Some(self.taxon));
+        let (inputs, taxa) = (&self.inputs, &[self.taxon][..]);
         formats::read(
             lines,
-            &Request { inputs, purpose: Purpose::Train, kind, format: None, columns: &[], taxon },
+            &Request { inputs, purpose: Purpose::Train, kind, format: None, columns: &[], taxa },
         )
     }
 
@@ -127,7 +128,7 @@ impl FetchPlan {
             // STRING may number a strain where GO numbers its species, as for E. coli.
             let taxa = self.read(Lines::open(&folder.join(annotations))?, Kind::Annotations)?.taxa;
             if !taxa.has_rows_of(self.taxon) {
-                inputs.taxon = taxa.dominant().or(inputs.taxon);
+                inputs.taxon.extend(taxa.dominant());
             }
         }
         let config = inputs.to_config()?;

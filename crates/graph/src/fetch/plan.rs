@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use crate::formats::{Kind, canonical_taxon};
+use crate::layout::Kind;
 use crate::load::plain;
+use crate::taxa::canonical_taxon;
 use crate::{Error, Inputs, quoted};
+use mnet_tabular::{OptionKey, message};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -33,6 +35,8 @@ pub struct FetchRequest {
     pub species: String,
     /// The address or path of a GAF, in place of the species' own.
     pub annotations: Option<String>,
+    /// Such as `12.0`, in place of the one in the sources.
+    pub string_version: Option<String>,
     /// A TOML file whose keys replace those of the built-in addresses.
     pub sources: Option<PathBuf>,
     /// A scheme and host, and perhaps a folder, to use in place of each address's own.
@@ -60,7 +64,20 @@ pub struct FetchPlan {
 
 impl FetchPlan {
     pub fn new(request: &FetchRequest) -> Result<Self, Error> {
-        let sources = Sources::read(request.sources.as_deref())?;
+        let mut sources = Sources::read(request.sources.as_deref())?;
+        if let Some(version) = &request.string_version {
+            let (whole, tenth) = version
+                .trim_start_matches('v')
+                .split_once('.')
+                .unwrap_or((version.trim_start_matches('v'), "0"));
+            if ![whole, tenth].into_iter().all(mnet_tabular::spelling::is_digits) {
+                return Err(Error::setting(message!(
+                    OptionKey::new("string-version"),
+                    " is a number such as 12.0"
+                )));
+            }
+            sources.string_version = format!("{whole}.{tenth}");
+        }
         let (taxon, annotations) = sources.choose(request)?;
         let mut files: Vec<Wanted> = Vec::new();
         let mut want = |template: &str, kind, mirror: Option<&str>| {
@@ -68,7 +85,7 @@ impl FetchPlan {
                 template.replace("{taxon}", &taxon.to_string()).replace("{version}", &sources.string_version);
             let (_, rest) = url
                 .split_once("://")
-                .ok_or_else(|| Error::Setting(format!("{} is not an address", quoted(&url))))?;
+                .ok_or_else(|| Error::setting(format!("{} is not an address", quoted(&url))))?;
             let path = rest.split_once('/').map_or("", |(_, path)| path);
             let mut name = plain(
                 path.split(['?', '#']).next().and_then(|path| path.rsplit('/').next()).unwrap_or_default(),
@@ -98,7 +115,7 @@ impl FetchPlan {
         let ontology = Some(want(&sources.ontology, None, mirror)?);
         let networks = vec![want(&sources.network, Some(Kind::Network), mirror)?];
         let inputs =
-            Inputs { networks, annotations, ontology, aliases, taxon: Some(taxon), ..Inputs::default() };
+            Inputs { networks, annotations, ontology, aliases, taxon: vec![taxon], ..Inputs::default() };
         Ok(Self { taxon, string_version: sources.string_version, files, inputs })
     }
 }
@@ -129,7 +146,7 @@ impl Sources {
         known.map(|species| species.taxon).or(number).zip(annotations).ok_or_else(|| {
             let names: Vec<&str> = self.species.keys().map(String::as_str).collect();
             let (species, names) = (quoted(&request.species), names.join(", "));
-            Error::Setting(format!("{species} is none of {names}; for another species give its STRING taxon, and its annotations with --gaf"))
+            Error::setting(message!(format!("{species} is none of {names}; for another species give its STRING taxon, and its annotations with "), OptionKey::new("gaf")))
         })
     }
 }

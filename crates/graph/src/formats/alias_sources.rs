@@ -1,37 +1,18 @@
 //! Tables with one alias a row and the source that it came from: STRING's and GeneMANIA's.
 
-use super::string_links::split_id;
-use super::{Contents, Fit, Format, Kind, Request, id_table};
+use mnet_tabular::read::Lines;
+use mnet_tabular::{Error, Names};
+
+use super::contents::{Contents, Request};
+use crate::accessions::split_string_id;
 use crate::identifiers::Level;
-use crate::{Error, Names};
-use mnet_tabular::read::{TableReader, has_word};
-
-pub const STRING: Format = Format {
-    name: "string-aliases",
-    description: "STRING's aliases",
-    serves: &[Kind::Aliases],
-    recognise: |table| {
-        let has_old_header =
-            table.top().next().is_some_and(|line| line.starts_with("## string_protein_id ## alias"));
-        Fit::Certain.when(has_old_header || table.find_header(&["string_protein_id", "alias", "source"]))
-    },
-    read,
-};
-
-/// GeneMANIA ships this among its networks, so `--network` takes it too.
-pub const GENEMANIA: Format = Format {
-    name: "genemania-identifiers",
-    description: "GeneMANIA's identifiers",
-    serves: &[Kind::Aliases, Kind::Network],
-    recognise: |table| Fit::Certain.when(table.find_header(&["Preferred_Name", "Name", "Source"])),
-    read,
-};
+use crate::layout::Layout;
 
 /// The level of a name by words in its source; the first line that fits counts.
 const LEVELS: [(&[&str], Level); 5] = [
     (&["paralog", "trans_name"], Level::Reference),
     (&["synonym", "alias_symbol", "prev_symbol"], Level::Synonym),
-    (&["hgnc_symbol", "biomart_hugo", "uniprot_gn_name", "gene name"], Level::Symbol),
+    (&["hgnc_symbol", "biomart_hugo", "uniprot_gn_name", "gene name", "sgd_name"], Level::Symbol),
     (
         &[
             "uniprot_ac",
@@ -55,7 +36,11 @@ const LEVELS: [(&[&str], Level); 5] = [
 /// Older STRING files list several sources in a cell.
 fn level(sources: &str) -> Level {
     let of = |source: &str| {
-        LEVELS.iter().find(|(words, _)| has_word(source, words)).map_or(Level::Reference, |&(_, level)| level)
+        let source = source.to_ascii_lowercase();
+        LEVELS
+            .iter()
+            .find(|(words, _)| words.iter().any(|word| source.contains(word)))
+            .map_or(Level::Reference, |&(_, level)| level)
     };
     if sources.contains('_') {
         sources.split(' ').map(of).min().unwrap_or(Level::Reference)
@@ -64,23 +49,31 @@ fn level(sources: &str) -> Level {
     }
 }
 
-fn read(table: &mut TableReader, _: &Request, contents: &mut Contents) -> Result<(), Error> {
-    contents.is_companion = true;
-    let (mut sources, mut levels) = (Names::default(), Vec::new());
-    let [id, alias, source] = table.columns().first_chunk().copied().unwrap_or([0, 1, 2]);
-    table.for_each(|row| {
+pub fn read(lines: &mut Lines, layout: &Layout, _: &Request, contents: &mut Contents) -> Result<u64, Error> {
+    let (mut sources, mut ranks) = (Names::default(), Vec::new());
+    let [id, alias, source] = [0, 1, 2].map(|place| layout.columns[place].0);
+    let rows = lines.for_each_row(&layout.sample, |row| {
         let (record, is_new) = contents.genes.record(row.get(id), Level::Id);
-        if let Some((_, plain)) = split_id(row.get(id)).filter(|_| is_new) {
+        if let Some((_, plain)) = split_string_id(row.get(id)).filter(|_| is_new) {
             contents.genes.add(record, plain, Level::Id);
         }
         // Names with spaces are descriptions, which no network or annotation uses.
         if !row.get(alias).contains(' ') {
             let source = sources.intern(row.get(source));
-            if source as usize == levels.len() {
-                levels.push(level(sources.get(source)));
+            if source as usize == ranks.len() {
+                // UniProt has one entry for genes with the same protein, and gives each the names of all.
+                let is_second_hand = sources.get(source).split(' ').all(|source| source.contains("UniProt"));
+                ranks.push((level(sources.get(source)), is_second_hand));
             }
-            contents.genes.add(record, row.get(alias), levels[source as usize]);
+            match ranks[source as usize] {
+                (level, true) if !level.is_weak() => {
+                    contents.genes.add_second_hand(record, row.get(alias), level)
+                }
+                (level, _) => contents.genes.add(record, row.get(alias), level),
+            }
         }
-        id_table::check_size(row, contents)
-    })
+        contents.genes.check_size().map_err(|problem| row.error(problem))
+    })?;
+    contents.genes.settle();
+    Ok(rows)
 }

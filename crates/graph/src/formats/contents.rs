@@ -2,13 +2,17 @@
 
 use std::path::Path;
 
-use super::Kind;
-use super::evidence::EvidenceFilter;
-use super::taxa::TaxonFilter;
-use crate::identifiers::Genes;
-use crate::similarity::{Edge, keep_heaviest};
-use crate::{Error, FileSummary, Inputs, Names, Purpose, limits, spelling};
 use mnet_tabular::read::Row;
+use mnet_tabular::{Error, FileSummary, Message, Names, spelling};
+
+use crate::accessions::go_number;
+use crate::evidence::EvidenceFilter;
+use crate::identifiers::Genes;
+use crate::inputs::{Inputs, Purpose};
+use crate::layout::Kind;
+use crate::limits;
+use crate::similarity::{Edge, keep_heaviest};
+use crate::taxa::TaxonFilter;
 
 /// One file's share of the [`Inputs`].
 #[derive(Clone, Copy)]
@@ -18,7 +22,8 @@ pub struct Request<'a> {
     pub kind: Kind,
     pub format: Option<&'a str>,
     pub columns: &'a [String],
-    pub taxon: Option<u32>,
+    /// The taxa to keep, as one species. Empty for the first one met.
+    pub taxa: &'a [u32],
 }
 
 /// One network of a file, between the file's own protein numbers.
@@ -39,7 +44,7 @@ pub struct TermFacts {
 impl TermFacts {
     /// Takes `name`, unless the term has one.
     pub fn call(&mut self, name: &str) {
-        if self.name.is_empty() {
+        if self.name.is_empty() && !name.is_empty() {
             self.name = name.replace(char::is_control, " ");
         }
     }
@@ -57,7 +62,7 @@ pub struct Contents {
     pub genes: Genes,
     pub taxa: TaxonFilter,
     pub summary: FileSummary,
-    pub notes: Vec<String>,
+    pub notes: Vec<Message>,
     /// Whether it rightly holds no network, though it lies among some.
     pub is_companion: bool,
     /// Whether its content left no doubt about its format.
@@ -69,7 +74,7 @@ pub struct Contents {
 impl Contents {
     pub fn new(path: &Path, request: &Request) -> Self {
         Self {
-            taxa: TaxonFilter::new(request.taxon),
+            taxa: TaxonFilter::new(request.taxa),
             evidence: EvidenceFilter::new(request.inputs),
             summary: FileSummary { path: path.into(), ..FileSummary::default() },
             ..Self::default()
@@ -81,10 +86,7 @@ impl Contents {
         if let Some(known) = self.proteins.find(name) {
             return Ok(Some(known));
         }
-        let plain = spelling::without_decimal_zero(name);
-        if plain != name {
-            return self.protein(row, plain);
-        }
+        let name = spelling::plain_name(name);
         if let Some(reason) = spelling::fault(name) {
             self.summary.drop(reason, name);
             return Ok(None);
@@ -97,11 +99,13 @@ impl Contents {
         if let Some(known) = self.terms.find(id) {
             return Ok(known);
         }
-        if let Some(number) = spelling::go_number(id).filter(|_| !id.starts_with("GO:")) {
+        if let Some(number) = go_number(id).filter(|_| !id.starts_with("GO:")) {
             return self.term(row, &format!("GO:{number}"));
         }
-        self.term_facts.push(TermFacts::default());
-        add_name(&mut self.terms, row, id, limits::TERMS, "terms")
+        let id = if id.starts_with('\'') { spelling::plain_name(id) } else { id };
+        let term = add_name(&mut self.terms, row, id, limits::TERMS, "terms")?;
+        self.term_facts.resize_with(self.terms.len(), TermFacts::default);
+        Ok(term)
     }
 
     /// The place in `networks` of the channel that `source` calls `title`.
@@ -163,35 +167,47 @@ impl Contents {
 
     /// Whether an interaction lies within the wanted species; counts it if not.
     pub fn admits_taxa(&mut self, [a, b]: [Option<u32>; 2]) -> bool {
-        if a.zip(b).is_some_and(|(a, b)| a != b) {
+        if a.zip(b).is_some_and(|(a, b)| self.taxa.species(a) != self.taxa.species(b)) {
             self.summary.drop("rows that join two species", "");
             return false;
         }
         self.admits_taxon(a.or(b))
     }
 
-    /// Whether a row with this qualifier and evidence code is a label; counts it if not.
-    pub fn admits_claim(&mut self, qualifier: &str, evidence: &str) -> bool {
-        let mut words = qualifier.split(|letter: char| !letter.is_ascii_alphabetic());
-        if words.any(|word| word.eq_ignore_ascii_case("not")) {
-            self.summary.drop("NOT annotations", "");
-            return false;
+    /// Whether a row with this evidence is a label; counts it if not.
+    pub fn admits_evidence(&mut self, evidence: &str) -> bool {
+        self.evidence.judge(evidence).inspect_err(|reason| self.summary.drop(reason, evidence)).is_ok()
+    }
+
+    /// Whether a row with this qualifier is a label; counts it if not.
+    pub fn admits_qualifier(&mut self, qualifier: &str) -> bool {
+        let is_excluded = self.evidence.excludes_qualifier(qualifier);
+        if is_excluded {
+            self.summary.drop("rows with a qualifier that is left out", qualifier);
         }
-        let verdict = self.evidence.judge(evidence);
-        verdict.inspect_err(|reason| self.summary.drop(reason, evidence)).is_ok()
+        !is_excluded
+    }
+
+    /// Like [`term`](Self::term), but `None` for a cell that marks a missing one.
+    pub fn label_term(&mut self, row: &Row, id: &str) -> Result<Option<u32>, Error> {
+        // Terms, unlike genes, may be numbers such as 1.100.
+        let is_missing = || {
+            (spelling::fault(id).is_some() && !spelling::is_formatted_number(id))
+                || ["NA", "N/A", "NaN", "nan", "NULL", "None"].contains(&id)
+        };
+        match self.terms.find(id) {
+            None if is_missing() => Ok(None),
+            known => known.map_or_else(|| self.term(row, id), Ok).map(Some),
+        }
     }
 
     /// Gives `protein` the term `id`, and returns what is known of the term unless the row is dropped.
     pub fn annotate(&mut self, row: &Row, protein: &str, id: &str) -> Result<Option<&mut TermFacts>, Error> {
-        // Terms, unlike genes, may be numbers such as 1.100.
-        if (spelling::fault(id).is_some() && !spelling::is_formatted_number(id))
-            || ["NA", "N/A", "NaN", "nan", "NULL", "None"].contains(&id)
-        {
+        let Some(term) = self.label_term(row, id)? else {
             self.summary.drop("rows without a term", id);
             return Ok(None);
-        }
+        };
         let Some(protein) = self.protein(row, protein)? else { return Ok(None) };
-        let term = self.term(row, id)?;
         self.annotations.push((protein, term));
         Ok(self.term_facts.get_mut(term as usize))
     }

@@ -1,42 +1,25 @@
 //! BLAST's and DIAMOND's tabular hits. Each query links to its best subjects, weighted by bit score.
 
-use super::{Contents, Fit, Format, Kind, Request};
-use crate::Error;
-use crate::identifiers::Level;
-use crate::similarity::{Edge, Nearest};
-use mnet_tabular::read::{Row, TableReader, is_number};
-use mnet_tabular::spelling::is_digits;
+use mnet_tabular::Error;
+use mnet_tabular::read::Lines;
 
-pub const FORMAT: Format = Format {
-    name: "hits",
-    description: "BLAST or DIAMOND hits",
-    serves: &[Kind::Network],
-    recognise: |table| {
-        Fit::Certain
-            .when(table.mostly(is_hit) && table.sample().iter().filter(|row| !is_hit(row)).count() < 3)
-    },
-    read,
-};
+use super::contents::{Contents, Request};
+use crate::identifiers::Level;
+use crate::layout::Layout;
+use crate::similarity::{Edge, Nearest};
 
 const E_VALUE: usize = 10;
 const BIT_SCORE: usize = 11;
 const LARGEST_E_VALUE: f32 = 1e-3;
 
-/// Query, subject, percent identity, seven counts and positions, e-value and bit score.
-fn is_hit(row: &Row) -> bool {
-    let at_most =
-        |column, most| row.get(column).replace(',', ".").parse::<f64>().is_ok_and(|value| value <= most);
-    at_most(2, 100.0)
-        && (3..E_VALUE).all(|column| is_digits(row.get(column)))
-        && at_most(E_VALUE, 10.0)
-        && !is_digits(row.get(E_VALUE).trim_start_matches('0'))
-        && (6..E_VALUE).all(|column| row.get(column) != "0")
-        && is_number(row.get(BIT_SCORE))
-}
-
-fn read(table: &mut TableReader, request: &Request, contents: &mut Contents) -> Result<(), Error> {
+pub fn read(
+    lines: &mut Lines,
+    layout: &Layout,
+    request: &Request,
+    contents: &mut Contents,
+) -> Result<u64, Error> {
     let mut hits: Vec<Edge> = Vec::new();
-    table.for_each(|row| {
+    let rows = lines.for_each_row(&layout.sample, |row| {
         let score = row.number(BIT_SCORE, "bit score")?;
         if row.number(E_VALUE, "e-value")? > LARGEST_E_VALUE {
             contents.summary.drop("hits with an e-value above 0.001", "");
@@ -65,5 +48,5 @@ fn read(table: &mut TableReader, request: &Request, contents: &mut Contents) -> 
             contents.genes.add(record, names, Level::Id);
         }
     }
-    Ok(())
+    Ok(rows)
 }

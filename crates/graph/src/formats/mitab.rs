@@ -1,18 +1,12 @@
 //! PSI-MITAB 2.5 to 2.8. Each detection method is a network.
 
-use super::taxa::parse_taxon;
-use super::{Contents, Fit, Format, Kind, Request};
-use crate::Error;
-use crate::identifiers::Level;
-use mnet_tabular::read::{CrossReference, Row, TableReader, cross_references, has_word};
+use mnet_tabular::Error;
+use mnet_tabular::read::{CrossReference, Lines, Row, cross_references};
 
-pub const FORMAT: Format = Format {
-    name: "mitab",
-    description: "a PSI-MITAB network",
-    serves: &[Kind::Network, Kind::Aliases],
-    recognise,
-    read,
-};
+use super::contents::{Contents, Request};
+use crate::identifiers::Level;
+use crate::layout::Layout;
+use crate::taxa::parse_taxon;
 
 // The first of the two columns, for A and B, where there are two.
 const ID: usize = 0;
@@ -22,20 +16,8 @@ const METHOD: usize = 6;
 const TAXON: usize = 9;
 const NEGATIVE: usize = 35;
 
-fn is_data(row: &Row) -> bool {
-    row.get(ID).contains(':') && (row.get(TAXON).starts_with("taxid:") || row.get(METHOD).contains("MI:"))
-}
-
-fn recognise(table: &mut TableReader) -> Fit {
-    let fits = table.mostly(is_data);
-    if fits {
-        table.start_at(is_data);
-    }
-    Fit::Certain.when(fits)
-}
-
-fn read(table: &mut TableReader, _: &Request, contents: &mut Contents) -> Result<(), Error> {
-    table.for_each(|row| {
+pub fn read(lines: &mut Lines, layout: &Layout, _: &Request, contents: &mut Contents) -> Result<u64, Error> {
+    lines.for_each_row(&layout.sample, |row| {
         row.require(TAXON + 2)?;
         if is_negative(row) {
             contents.summary.drop("rows that report no interaction", "");
@@ -79,7 +61,7 @@ fn level(name: CrossReference) -> Level {
         "gene name" => Level::Symbol,
         "locus name" => Level::Id,
         "" if is_entrez && !mnet_tabular::spelling::is_digits(name.value) => Level::Symbol,
-        "" if is_entrez || has_word(name.database, &["uniprot", "ensembl"]) => Level::Id,
+        "" if is_entrez || ["uniprot", "ensembl"].iter().any(|it| name.database.contains(it)) => Level::Id,
         "" => Level::Reference,
         _ => Level::Synonym,
     }

@@ -2,10 +2,13 @@
 
 use std::path::Path;
 
-use super::pairs::go_column;
-use crate::{Error, Names, limits, quoted};
-use mnet_tabular::read::{Row, TableReader, has_word, is_number};
-use mnet_tabular::spelling::{fault, go_number, is_digits};
+use mnet_tabular::read::{Lines, Row, Sample, is_number, name_column};
+use mnet_tabular::spelling::{fault, is_digits, plain_name};
+use mnet_tabular::{Error, Names, quoted};
+
+use crate::accessions::go_number;
+use crate::layout::go_columns;
+use crate::limits;
 
 /// What opens and closes a submission to CAFA 2 to 4.
 const RECORDS: [&str; 4] = ["AUTHOR", "MODEL", "KEYWORDS", "ACCURACY"];
@@ -15,13 +18,14 @@ const HIGHEST_SCORE: f64 = 1.0 + 1e-6;
 /// Streams each row's protein, term and score from 0 to 1 through `visit`. Terms are given by their numbers among
 /// the names that are returned.
 pub fn read_predictions(path: &Path, mut visit: impl FnMut(&str, u32, f64)) -> Result<Names, Error> {
-    let mut table = TableReader::open(path)?;
-    if table.top_rows().any(|row| is_record(&row)) {
-        table.start_at(|row| !is_record(row));
+    let mut lines = Lines::open(path)?;
+    let mut table = lines.sample()?;
+    if table.above().iter().chain(table.rows()).any(is_record) {
+        table = table.starting_at(|row| !is_record(row));
     }
     let [protein, term, score] = prediction_columns(&table)?;
     let mut terms = Names::default();
-    table.for_each(|row| {
+    lines.for_each_row(&table, |row| {
         // CAFA 6 takes free text beside the terms.
         if is_record(row) || row.get(term) == "Text" {
             return Ok(());
@@ -30,11 +34,11 @@ pub fn read_predictions(path: &Path, mut visit: impl FnMut(&str, u32, f64)) -> R
         let value = row.precise_number(score, "score")?;
         if !(0.0..=HIGHEST_SCORE).contains(&value) {
             return Err(row.error(format!(
-                "the score {} is not from 0 to 1; rescale the scores, as `mnet predict --format cafa` does",
+                "the score {} is not from 0 to 1; rescale the scores",
                 quoted(row.get(score))
             )));
         }
-        visit(row.get(protein), term_number(&mut terms, row, term)?, value);
+        visit(plain_name(row.get(protein)), term_number(&mut terms, row, term)?, value);
         Ok(())
     })?;
     Ok(terms)
@@ -42,19 +46,20 @@ pub fn read_predictions(path: &Path, mut visit: impl FnMut(&str, u32, f64)) -> R
 
 /// The terms of a table of information accretion, and the value of each.
 pub fn read_accretion(path: &Path) -> Result<(Names, Vec<f64>), Error> {
-    let mut table = TableReader::open(path)?;
+    let mut lines = Lines::open(path)?;
+    let mut table = lines.sample()?;
     // A first row with a bad value would pass for a title, and its term would weigh 0.
     let has_term = |row: &Row| row.get(0).split_once(':').is_some_and(|(_, number)| is_digits(number));
-    if table.top_rows().any(|row| row.line() <= table.preamble_end() && has_term(&row)) {
-        table.start_at(has_term);
+    if table.above().iter().any(has_term) {
+        table = table.starting_at(has_term);
     }
-    let (term, value) = match table.columns()[..] {
-        [value, term] if go_column(&table) == Some(term) => (term, value),
+    let (term, value) = match columns(&table)[..] {
+        [value, term] if go_columns(&table) == [term] || table.is_text(term) => (term, value),
         [term, value] => (term, value),
         _ => return Err(table.error("information accretion needs two columns: a term and its value")),
     };
     let (mut terms, mut values) = (Names::default(), Vec::new());
-    table.for_each(|row| {
+    lines.for_each_row(&table, |row| {
         let bits = row.precise_number(value, "information accretion")?;
         let number = term_number(&mut terms, row, term)? as usize;
         values.extend((number == values.len()).then_some(bits));
@@ -80,21 +85,28 @@ fn is_record(row: &Row) -> bool {
     RECORDS.iter().any(opens) || (first == "END" && row.width() == 1)
 }
 
-/// By the header's names if there are any, and otherwise in CAFA's order.
-fn prediction_columns(table: &TableReader) -> Result<[usize; 3], Error> {
-    let mut left = table.columns();
-    let mut take = |wanted: &[&dyn Fn(usize) -> bool]| {
-        let place = wanted.iter().find_map(|fits| left.iter().position(|&column| fits(column)))?;
-        Some(left.remove(place))
-    };
-    let titled = |words: &'static [&'static str]| move |column: usize| has_word(table.title(column), words);
-    let go = go_column(table);
-    let term = take(&[&|column| Some(column) == go, &titled(&["term"])]);
-    let protein = take(&[&titled(&["protein", "target", "gene", "entry", "accession"]), &|_| true]);
-    let term = term.or_else(|| take(&[&|_| true]));
-    let is_numeric = |column| table.sample().iter().any(|row| is_number(row.get(column)));
-    let score = take(&[&titled(&["score", "prob", "confidence"]), &is_numeric]);
-    match (protein, term, score) {
+fn columns(table: &Sample) -> Vec<usize> {
+    table.columns().into_iter().filter(|&column| !table.is_index(column)).collect()
+}
+
+/// By their titles, or without any in CAFA's order.
+fn prediction_columns(table: &Sample) -> Result<[usize; 3], Error> {
+    let (mut left, is_plain) = (columns(table), !table.is_titled());
+    let titled =
+        |among: &[usize], words| among.iter().copied().find(|&column| table.title(column).has(words));
+    let term = go_columns(table)
+        .first()
+        .copied()
+        .or(titled(&left, "term"))
+        .or(left.get(1).copied().filter(|_| is_plain));
+    left.retain(|&column| Some(column) != term);
+    let protein =
+        if is_plain { left.first().copied() } else { name_column(table, &left).or(titled(&left, "target")) };
+    left.retain(|&column| {
+        Some(column) != protein && table.cells(column).any(is_number) && !table.title(column).falls()
+    });
+    let score = titled(&left, "probability prob").or(titled(&left, "score confidence ppv"));
+    match (protein, term, score.or(left.first().copied().filter(|_| is_plain || left.len() == 1))) {
         (Some(protein), Some(term), Some(score)) => Ok([protein, term, score]),
         _ => Err(table.error("predictions need three columns: a protein, a term and a score from 0 to 1")),
     }

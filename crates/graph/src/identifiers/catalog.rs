@@ -2,8 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::{Genes, Level};
-use crate::Names;
+use mnet_tabular::Names;
+
+use super::genes::{Genes, Level};
+use crate::accessions::stable_id;
 
 /// An identifier that more genes than this share is a category, such as a chromosome.
 const MOST_GENES_PER_ID: usize = 8;
@@ -43,6 +45,8 @@ pub struct Catalog {
     pub(super) names: Names,
     /// For each list given to [`new`](Self::new), the catalog's number for each of its names.
     pub lists: Vec<Vec<u32>>,
+    /// The probes that go under the name of another of their gene.
+    pub other_probes: Vec<(String, u32)>,
     pub(super) by_name: Grouped,
     /// Only the claims that lead somewhere: to a list, another table or another spelling.
     pub(super) by_record: Grouped,
@@ -57,14 +61,21 @@ pub struct Catalog {
 }
 
 impl Catalog {
-    /// `lists` hold the names that networks and annotations use.
+    /// `lists` hold the names that networks and annotations use. The versions, isoforms and probes of a gene
+    /// get one number.
     pub fn new(lists: &[&Names], tables: &[&Genes]) -> Self {
         let mut catalog = Self::default();
-        let mut renumber =
-            |names: &Names| names.iter().map(|name| catalog.names.intern(name)).collect::<Vec<u32>>();
+        let first_probes = first_probes(tables);
+        let mut renumber = |names: &Names| -> Vec<u32> {
+            let keys = names.iter().map(stable_id);
+            keys.map(|key| catalog.names.intern(first_probes.get(key).copied().unwrap_or(key))).collect()
+        };
         let lists: Vec<Vec<u32>> = lists.iter().map(|names| renumber(names)).collect();
         let numbers: Vec<Vec<u32>> = tables.iter().map(|genes| renumber(&genes.names)).collect();
         catalog.lists = lists;
+        let others = first_probes.iter().filter(|(probe, first)| probe != first);
+        catalog.other_probes =
+            others.map(|(&probe, first)| (probe.into(), catalog.names.intern(first))).collect();
         let claims = catalog.collect_claims(tables, &numbers);
         catalog.is_ambiguous = vec![false; catalog.names.len()];
         let claims = catalog.keep_best_in_each_table(claims, tables);
@@ -204,4 +215,22 @@ impl Catalog {
         self.by_name.of(name).iter().any(|claim| claim.level < Level::Reference)
             || (self.is_ambiguous[name as usize] && self.by_name.of(name).is_empty())
     }
+}
+
+/// For each probe of only one gene, the first by name of that gene's probes.
+fn first_probes<'a>(tables: &[&'a Genes]) -> foldhash::HashMap<&'a str, &'a str> {
+    let mut firsts = foldhash::HashMap::default();
+    for genes in tables {
+        let mut pairs: Vec<(&str, u32)> =
+            genes.probes.iter().map(|&(probe, gene)| (stable_id(genes.names.get(probe)), gene)).collect();
+        pairs.sort_unstable();
+        pairs.dedup();
+        let mut of_gene = foldhash::HashMap::default();
+        for rows in pairs.chunk_by(|a, b| a.0 == b.0) {
+            if let [(probe, gene)] = *rows {
+                firsts.entry(probe).or_insert(*of_gene.entry(gene).or_insert(probe));
+            }
+        }
+    }
+    firsts
 }

@@ -5,7 +5,8 @@ use std::collections::BinaryHeap;
 
 use foldhash::HashSet;
 
-use super::{Catalog, Level};
+use super::catalog::Catalog;
+use super::genes::Level;
 
 /// The most tables in one path, none of them twice: within a table, two records are two things.
 const MOST_TABLES: usize = 4;

@@ -24,7 +24,7 @@ impl Census {
     pub fn check(&self) -> Result<(), Error> {
         if self.hashes().len() > limits::NETWORK_NAMES {
             let limit = limits::NETWORK_NAMES;
-            return Err(Error::Mismatch(format!(
+            return Err(Error::mismatch(format!(
                 "the networks are past the limit of {limit} distinct names"
             )));
         }

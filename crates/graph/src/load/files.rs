@@ -4,12 +4,15 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use mnet_tabular::read::{Opener, files_in};
+use mnet_tabular::read::{Opener, STDIN, files_in};
 use rayon::prelude::*;
 
 use super::census::Census;
-use crate::formats::{self, Contents, Kind, Request, canonical_taxon};
+use crate::formats::{self, Contents, Request};
+use crate::layout::Kind;
+use crate::taxa::canonical_taxon;
 use crate::{Error, FileSummary, Inputs, Ontology, Purpose, Summary, limits, quoted};
+use mnet_tabular::{OptionKey, message};
 
 /// Each file's contents, in the order that the user gave.
 #[derive(Default)]
@@ -33,14 +36,14 @@ pub fn read(inputs: &Inputs, purpose: Purpose, open: Opener) -> Result<Files, Er
         .chain(inputs.columns.keys())
         .find(|key| !jobs.iter().any(|(path, _)| names(key, path)))
     {
-        return Err(Error::Setting(format!(
+        return Err(Error::setting(format!(
             "a format or columns are given for {}, which is none of the input files",
             quoted(key)
         )));
     }
 
     let census = Census::default();
-    let read_one = |(path, kind): &(PathBuf, Kind), taxon| {
+    let read_one = |(path, kind): &(PathBuf, Kind), taxa: &[u32]| {
         census.check()?;
         let (format, columns) =
             (setting(&inputs.formats, path).map(String::as_str), setting(&inputs.columns, path));
@@ -50,7 +53,7 @@ pub fn read(inputs: &Inputs, purpose: Purpose, open: Opener) -> Result<Files, Er
             kind: *kind,
             format,
             columns: columns.map_or(&[], Vec::as_slice),
-            taxon,
+            taxa,
         };
         let contents = formats::read(open(path)?, &request)?;
         if *kind == Kind::Network {
@@ -59,7 +62,7 @@ pub fn read(inputs: &Inputs, purpose: Purpose, open: Opener) -> Result<Files, Er
         Ok(contents)
     };
     let (contents, ontology) = rayon::join(
-        || jobs.par_iter().with_max_len(1).map(|job| read_one(job, inputs.taxon)).collect::<Vec<_>>(),
+        || jobs.par_iter().with_max_len(1).map(|job| read_one(job, &inputs.taxon)).collect::<Vec<_>>(),
         || {
             inputs
                 .ontology
@@ -73,11 +76,25 @@ pub fn read(inputs: &Inputs, purpose: Purpose, open: Opener) -> Result<Files, Er
     let mut files = Files { ontology: ontology.transpose()?, ..Files::default() };
 
     // A file of several species kept the first it met, to stay small. If that was wrong, it is read again.
-    let taxon =
-        inputs.taxon.map(canonical_taxon).or_else(|| contents.iter().find_map(|file| file.taxa.dominant()));
+    let taxon = inputs
+        .taxon
+        .first()
+        .copied()
+        .map(canonical_taxon)
+        .or_else(|| contents.iter().find_map(|file| file.taxa.dominant()));
     for (file, job) in contents.iter_mut().zip(&jobs).filter(|(file, _)| file.taxa.kept().is_some()) {
         if taxon.is_some() && file.taxa.kept() != taxon {
-            *file = read_one(job, taxon)?;
+            if job.0 == Path::new(STDIN) || (job.0.exists() && !job.0.is_file()) {
+                let option = OptionKey::new("taxon").set_to(taxon.unwrap_or_default());
+                return Err(Error::in_file(
+                    &job.0,
+                    message!(
+                        "it starts with another species, and a pipe cannot be read again; give ",
+                        option
+                    ),
+                ));
+            }
+            *file = read_one(job, taxon.as_slice())?;
         }
         check_taxon(file, taxon)?;
         file.summary.taxon = taxon;
@@ -95,11 +112,17 @@ pub fn read(inputs: &Inputs, purpose: Purpose, open: Opener) -> Result<Files, Er
 
 fn check_taxon(file: &Contents, taxon: Option<u32>) -> Result<(), Error> {
     let problem = match taxon {
-        None => "it holds several species".into(),
+        None => "it holds several species".to_owned(),
         Some(taxon) if !file.taxa.has_rows_of(taxon) => format!("it has no row of taxon {taxon}"),
         Some(_) => return Ok(()),
     };
-    let problem = format!("{problem}; choose one with --taxon. Its commonest: {}", file.taxa.commonest());
+    let problem = message!(
+        problem,
+        "; choose one with ",
+        OptionKey::new("taxon"),
+        ", which also takes several numbers of one species, such as a strain's. Its commonest: ",
+        file.taxa.commonest()
+    );
     Err(Error::in_file(&file.summary.path, problem))
 }
 
@@ -148,11 +171,15 @@ impl Files {
                     .chain(cycle.first())
                     .map(|&term| &*ontology.terms()[term as usize].id)
                     .collect();
-                summary.notes.push(format!(
-                    "the ontology has a cycle, whose terms now imply each other: {}",
-                    ids.join(" -> ")
-                ));
+                summary.notes.push(
+                    format!(
+                        "the ontology has a cycle, whose terms now imply each other: {}",
+                        ids.join(" -> ")
+                    )
+                    .into(),
+                );
             }
+            summary.ontology_release = ontology.release().map(String::from);
             let (format, rows) = ("an ontology in OBO format".into(), ontology.terms().len() as u64);
             summary.read.push(FileSummary { path, format, rows, ..FileSummary::default() });
         }

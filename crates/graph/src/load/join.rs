@@ -3,10 +3,13 @@
 use rayon::prelude::*;
 
 use super::files::Files;
-use crate::formats::{Contents, EDGE_LIST};
+use crate::accessions::without_isoform;
+use crate::formats::Contents;
 use crate::identifiers::{Catalog, Genes, Match, Route};
+use crate::layout::EDGE_LIST;
 use crate::{Error, Lookup, Names, Proteins, Summary, limits};
 use mnet_tabular::a_few;
+use mnet_tabular::{OptionKey, message};
 
 /// Two sets of names that share less than one in this many of the smaller are in different identifiers.
 const LEAST_OVERLAP: usize = 20;
@@ -32,22 +35,33 @@ pub fn join(files: &mut Files, summary: &mut Summary) -> Result<Joined, Error> {
     for (file, names) in files.networks.iter_mut().zip(&catalog.lists) {
         in_networks.push(join_network(file, names, &catalog, &mut protein_of)?);
     }
+    // A protein keeps the first network's spelling, and of several there the first by name.
+    let mut spellings = vec![None; protein_of.len()];
+    for (place, (file, proteins)) in files.networks.iter().zip(&in_networks).enumerate() {
+        for ((text, &name), _) in
+            file.proteins.iter().zip(&catalog.lists[place]).zip(proteins).filter(|it| it.1.is_some())
+        {
+            let spelling = (place, without_isoform(text));
+            spellings[name as usize] = Some(spellings[name as usize].unwrap_or(spelling).min(spelling));
+        }
+    }
+    let spelling = |name: u32| spellings[name as usize].unwrap_or_default().1;
     let mut ids: Vec<u32> = (0..)
         .zip(&protein_of)
         .filter(|&(name, &protein)| protein == Some(name))
         .map(|(name, _)| name)
         .collect();
     if ids.is_empty() {
-        return Err(Error::Mismatch("none of the network files holds a network".into()));
+        return Err(Error::mismatch("none of the network files holds a network"));
     }
     if ids.len() > limits::PROTEINS {
-        return Err(Error::Mismatch(format!(
+        return Err(Error::mismatch(format!(
             "the networks have {} proteins, past the limit of {}",
             ids.len(),
             limits::PROTEINS
         )));
     }
-    ids.sort_unstable_by_key(|&name| catalog.names().get(name));
+    ids.sort_unstable_by_key(|&name| spelling(name));
     let mut places = vec![0; protein_of.len()];
     (0..).zip(&ids).for_each(|(place, &name)| places[name as usize] = place);
     in_networks
@@ -57,7 +71,12 @@ pub fn join(files: &mut Files, summary: &mut Summary) -> Result<Joined, Error> {
         .flatten()
         .for_each(|protein| *protein = places[*protein as usize]);
 
-    let proteins = describe_proteins(&ids, &catalog, &protein_of);
+    let proteins = describe_proteins(
+        &ids,
+        ids.iter().map(|&name| spelling(name).into()).collect(),
+        &catalog,
+        &protein_of,
+    );
     let mut joined = Joined { proteins, in_networks, in_annotations: Vec::new() };
     if let (Some(file), Some(names)) = (&mut files.annotations, catalog.lists.last()) {
         joined.in_annotations = join_annotations(file, names, &catalog, &protein_of);
@@ -159,7 +178,12 @@ fn join_annotations(
     names.iter().zip(matches).map(count).collect()
 }
 
-fn describe_proteins(ids: &[u32], catalog: &Catalog, protein_of: &[Option<u32>]) -> Proteins {
+fn describe_proteins(
+    ids: &[u32],
+    spellings: Vec<String>,
+    catalog: &Catalog,
+    protein_of: &[Option<u32>],
+) -> Proteins {
     let text = |name: u32| catalog.names().get(name).to_owned();
     let alias = |name: u32| {
         let has_twin = || catalog.other_spellings(name).next().is_some();
@@ -178,7 +202,16 @@ fn describe_proteins(ids: &[u32], catalog: &Catalog, protein_of: &[Option<u32>])
         .into_par_iter()
         .filter(|&name| protein_of[name as usize].is_none() && catalog.is_worth_storing(name));
     let symbols = ids.par_iter().map(|&name| catalog.symbol(name).unwrap_or_default().to_owned()).collect();
-    Proteins::new(ids.iter().map(|&name| text(name)).collect(), symbols, others.filter_map(alias).collect())
+    let mut aliases: Vec<(String, Lookup)> = others.filter_map(alias).collect();
+    let stable = ids.iter().map(|&name| (text(name), name));
+    for (text, name) in stable.chain(catalog.other_probes.iter().cloned()) {
+        if let Match::One(protein, _) = catalog.protein(name, protein_of, false)
+            && text != spellings[protein as usize]
+        {
+            aliases.push((text, Lookup::Protein(protein)));
+        }
+    }
+    Proteins::new(spellings, symbols, aliases)
 }
 
 /// Refuses annotations that miss the networks, and a network that misses both them and all other networks.
@@ -188,7 +221,10 @@ fn check_overlap(files: &Files, joined: &Joined, summary: &mut Summary) -> Resul
     let nodes: Vec<Vec<u32>> = joined.in_networks.iter().map(|proteins| distinct(proteins)).collect();
     nodes.iter().flatten().for_each(|&protein| holders[protein as usize] += 1);
     let annotated = distinct(&joined.in_annotations);
-    let fix = "if they are of one species, give a table that lists both kinds of name with --aliases";
+    let fix = message!(
+        "; if they are of one species, give a table that lists both kinds of name with ",
+        OptionKey::new("aliases")
+    );
     let other_ids = |own: &[u32]| {
         a_few(
             (0..)
@@ -209,11 +245,14 @@ fn check_overlap(files: &Files, joined: &Joined, summary: &mut Summary) -> Resul
         if annotated.len() * LEAST_OVERLAP < genes.min(ids.len()) {
             let missed =
                 file.proteins.iter().zip(&joined.in_annotations).filter(|(_, protein)| protein.is_none());
-            return Err(Error::Mismatch(format!(
-                "only {} of the {genes} genes in {path} are in the networks. It has names like {}, the networks like {}; {fix}",
-                annotated.len(),
-                a_few(missed.map(|(name, _)| name)),
-                other_ids(&annotated),
+            return Err(Error::mismatch(message!(
+                format!(
+                    "only {} of the {genes} genes in {path} are in the networks. It has names like {}, the networks like {}",
+                    annotated.len(),
+                    a_few(missed.map(|(name, _)| name)),
+                    other_ids(&annotated),
+                ),
+                &fix
             )));
         }
         annotated.iter().for_each(|&protein| holders[protein as usize] += 1);
@@ -226,14 +265,15 @@ fn check_overlap(files: &Files, joined: &Joined, summary: &mut Summary) -> Resul
                 .filter(|&&protein| holders[protein as usize] == 1)
                 .map(|&protein| ids[protein as usize].as_str());
             let problem = format!(
-                "only {shared} of the {} proteins in {} are in any other file. It has names like {}, the others like {}; {fix}",
+                "only {shared} of the {} proteins in {} are in any other file. It has names like {}, the others like {}",
                 nodes.len(),
                 file.summary.path.display(),
                 a_few(own),
                 other_ids(nodes),
             );
+            let problem = message!(problem, &fix);
             if files.annotations.is_some() && nodes.len() >= SMALLEST_JUDGED_NETWORK {
-                return Err(Error::Mismatch(problem));
+                return Err(Error::mismatch(problem));
             }
             summary.notes.push(problem);
         }
@@ -266,9 +306,9 @@ fn check_both_ends(file: &Contents, proteins: &[Option<u32>], annotated: &[u32])
         a_few(on_side(1).map(|(node, _)| file.proteins.get(node))),
         file.summary.path.file_name().unwrap_or_default(),
     );
-    let problem = format!(
-        "its second column, with {seconds}, holds no known protein; if these are features, say --input-format {}=features",
-        name.display()
+    let problem = message!(
+        format!("its second column, with {seconds}, holds no known protein; if these are features, give "),
+        OptionKey::new("formats").for_input(name.display()).set_to("features")
     );
     Err(Error::in_file(&file.summary.path, problem))
 }
@@ -285,10 +325,13 @@ fn note_case_twins(proteins: &Proteins, summary: &mut Summary) {
     let ids: Vec<&str> = proteins.names.iter().filter(is_id).map(|(name, _)| name.as_str()).collect();
     let twins: Vec<&[&str]> = ids.windows(2).filter(|pair| pair[0].eq_ignore_ascii_case(pair[1])).collect();
     if let Some(pair) = twins.first() {
-        summary.notes.push(format!(
-            "names that differ only in case are different proteins: {} and {} more such pairs",
-            a_few(pair.iter().copied()),
-            twins.len() - 1
-        ));
+        summary.notes.push(
+            format!(
+                "names that differ only in case are different proteins: {} and {} more such pairs",
+                a_few(pair.iter().copied()),
+                twins.len() - 1
+            )
+            .into(),
+        );
     }
 }

@@ -8,6 +8,7 @@ use crate::{
     AspectSummary, Error, Inputs, Labels, Ontology, OntologyTerm, Summary, Term, aspect_name, quoted,
 };
 use mnet_tabular::a_few;
+use mnet_tabular::{OptionKey, message};
 
 /// What labels are made from, besides the annotations.
 pub struct Sources<'a> {
@@ -79,11 +80,14 @@ pub fn build(
     if let Some(names) = sources.names.filter(|names| {
         !labels.iter().flat_map(|labels| &labels.terms).any(|term| names.terms.find(&term.id).is_some())
     }) {
-        summary.notes.push(format!(
-            "{} names none of the terms; it has {}",
-            names.summary.path.display(),
-            a_few(names.terms.iter())
-        ));
+        summary.notes.push(
+            format!(
+                "{} names none of the terms; it has {}",
+                names.summary.path.display(),
+                a_few(names.terms.iter())
+            )
+            .into(),
+        );
     }
     Ok(labels)
 }
@@ -91,8 +95,13 @@ pub fn build(
 /// The file's own terms, with no links between them.
 fn flat_ontology(file: &Contents, inputs: &Inputs, summary: &mut Summary) -> Ontology {
     let unplaced = if let [only] = &inputs.aspects[..] { aspect_name(only) } else { ANY_ASPECT };
-    if file.taxa.kept().is_some() || file.genes.size() > 0 {
-        summary.notes.push("no ontology was given, so a protein has only its own terms and none of their ancestors; add --ontology".into());
+    if file.taxa.kept().is_some()
+        || (file.is_recognised && file.term_facts.iter().all(|facts| facts.name.is_empty()))
+    {
+        summary.notes.push(message!(
+            "no ontology was given, so a protein has only its own terms and none of their ancestors; add ",
+            OptionKey::new("ontology")
+        ));
     }
     let terms = file.terms.iter().zip(&file.term_facts).map(|(id, facts)| OntologyTerm {
         id: id.into(),
@@ -115,7 +124,7 @@ fn direct_terms(
         let (path, known) =
             (file.summary.path.display(), ontology.terms().iter().map(|term| term.id.as_str()));
         let unknown = file.terms.iter().filter(|id| ontology.resolve(id).is_none());
-        return Err(Error::Mismatch(format!(
+        return Err(Error::mismatch(format!(
             "the ontology lacks nearly all terms of {path}: it has {}, the annotations {}; give their own ontology, or none",
             a_few(known),
             a_few(unknown)
@@ -155,10 +164,14 @@ fn choose_terms(
     let wanted: Vec<&str> = inputs.aspects.iter().map(|aspect| aspect_name(aspect)).collect();
     let present: Vec<&str> = used.keys().map(|&(_, aspect)| aspect).collect();
     if present == [ANY_ASPECT] && wanted.len() > 1 {
-        summary.notes.push("nothing says which term is in which aspect, so all are taken together; --ontology would part them".into());
+        summary.notes.push(message!(
+            "nothing says which term is in which aspect, so all are taken together; ",
+            OptionKey::new("ontology"),
+            " would separate them"
+        ));
     } else if !wanted.is_empty() && wanted != [ANY_ASPECT] {
         if let Some(missing) = wanted.iter().find(|aspect| !present.contains(aspect)) {
-            return Err(Error::Mismatch(format!(
+            return Err(Error::mismatch(format!(
                 "no annotation is in the aspect {}; they are in {}",
                 quoted(missing),
                 a_few(present)
@@ -191,18 +204,20 @@ fn choose_terms(
         };
         aspects.push((counts, terms));
     }
-    let problem = format!(
-        "no term has {least} to {most} members: {}; change --min-members or --max-members",
-        empty.join("; ")
+    let problem = message!(
+        format!("no term has {least} to {most} members: {}; change ", empty.join("; ")),
+        OptionKey::new("min-members"),
+        " or ",
+        OptionKey::new("max-members")
     );
     if aspects.is_empty() && empty.is_empty() {
-        return Err(Error::Mismatch(
-            "no annotation of the networks' proteins is to a live term of the ontology".into(),
+        return Err(Error::mismatch(
+            "no annotation of the networks' proteins is to a live term of the ontology",
         ));
     } else if aspects.is_empty() || !(empty.is_empty() || wanted.is_empty()) {
-        return Err(Error::Mismatch(problem));
+        return Err(Error::mismatch(problem));
     } else if !empty.is_empty() {
-        summary.notes.push(format!("an aspect is left out, as {problem}"));
+        summary.notes.push(message!("an aspect is left out, as ", problem));
     }
     Ok(aspects)
 }

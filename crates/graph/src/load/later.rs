@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use mnet_tabular::{OptionKey, message};
 use serde::Serialize;
 
 use super::files::{self, Files};
@@ -36,24 +37,33 @@ pub struct Releases {
 /// Loads `inputs` for evaluation, and matches the `later` release to its proteins and terms.
 pub fn load_releases(inputs: &Inputs, later: &LaterRelease) -> Result<(Releases, Summary), Error> {
     let Some(earlier_path) = &inputs.annotations else { return Err(super::no_annotations()) };
-    if earlier_path.exists() && !earlier_path.is_file() {
+    if earlier_path == mnet_tabular::read::STDIN || (earlier_path.exists() && !earlier_path.is_file()) {
         return Err(Error::in_file(
             earlier_path,
             "the earlier release is read twice, so it must be a plain file",
         ));
     }
     if later.ontology.is_some() && inputs.ontology.is_none() {
-        return Err(Error::Setting("--later-ontology needs the earlier one too, with --ontology".into()));
+        return Err(Error::Setting(message!(
+            OptionKey::new("later-ontology"),
+            " needs the earlier one too, with ",
+            OptionKey::new("ontology")
+        )));
     }
     let (earlier, mut summary, files) =
         super::assemble_keeping_files(inputs, Purpose::Evaluate, &Lines::open)?;
 
     let taxon = files.annotations.iter().chain(&files.networks).find_map(|file| file.summary.taxon);
-    let experimental = Inputs { evidence: EXPERIMENTAL.map(String::from).into(), ..Inputs::default() };
+    let experimental = Inputs {
+        evidence: EXPERIMENTAL.map(String::from).into(),
+        exclude_qualifiers: inputs.exclude_qualifiers.clone(),
+        ..Inputs::default()
+    };
+    let taxa = if inputs.taxon.is_empty() { taxon.as_slice() } else { &inputs.taxon };
     // Releases of one source share their layout.
     let format = files::setting(&inputs.formats, earlier_path).map(String::as_str);
     let columns = files::setting(&inputs.columns, earlier_path).map_or(&[][..], Vec::as_slice);
-    let read = |path: &Path| read_alone(path, &experimental, taxon.or(inputs.taxon), format, columns);
+    let read = |path: &Path| read_alone(path, &experimental, taxa, format, columns);
     let ((before, after), later_ontology) = rayon::join(
         || rayon::join(|| read(earlier_path), || read(&later.annotations)),
         || later.ontology.as_deref().map(Ontology::read).transpose(),

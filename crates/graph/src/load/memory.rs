@@ -46,7 +46,7 @@ impl Memory {
         } else {
             return Ok(self.insert(path, source));
         };
-        Err(Error::Setting(format!("{} {problem}", quoted(name))))
+        Err(Error::setting(format!("{} {problem}", quoted(name))))
     }
 
     /// Takes the nodes of a graph or a matrix, so that the summary can tell of those that have no edge.
@@ -68,11 +68,14 @@ impl Memory {
             load_from(&inputs, purpose, &|path| self.open(path)).map_err(|error| self.show_row(error))?;
         let isolated = Matched::new(&self.nodes, &dataset.proteins).unknown;
         if !isolated.is_empty() {
-            summary.notes.push(format!(
-                "{} nodes have no edge in any network and are left out, such as {}",
-                isolated.len(),
-                a_few(isolated.iter().map(String::as_str))
-            ));
+            summary.notes.push(
+                format!(
+                    "{} nodes have no edge in any network and are left out, such as {}",
+                    isolated.len(),
+                    a_few(isolated.iter().map(String::as_str))
+                )
+                .into(),
+            );
         }
         Ok((dataset, summary))
     }
@@ -80,7 +83,7 @@ impl Memory {
     /// Opens one of these sources, or else a file.
     pub fn open(&self, path: &Path) -> Result<Lines, Error> {
         match self.sources.get(path) {
-            Some(Source::Table(frame) | Source::Entries(frame)) => Ok(frame.lines(path)),
+            Some(Source::Table(frame) | Source::Entries(frame)) => Ok(Lines::of_frame(path, frame.clone())),
             Some(Source::File(file)) => Ok(Lines::open(file)?.called(path)),
             None => Lines::open(path),
         }
@@ -88,11 +91,10 @@ impl Memory {
 
     /// Makes an error about a line of one of these sources point to where the user can look.
     pub fn show_row(&self, error: Error) -> Error {
-        let Error::Line { path, line, problem } = &error else { return error };
+        let Error::File { path, line: Some(line), problem } = &error else { return error };
         match self.sources.get(path) {
-            Some(Source::Table(frame) | Source::Entries(frame)) => frame.show_row(error),
             Some(Source::File(file)) => Error::at_line(file, *line, problem),
-            None => error,
+            _ => error,
         }
     }
 

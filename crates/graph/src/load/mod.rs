@@ -12,8 +12,9 @@ pub use later::{LaterRelease, Releases, load_releases};
 pub use memory::{Memory, Source};
 pub(crate) use networks::plain;
 
-use crate::{Dataset, Error, Inputs, Labels, Network, NetworkSummary, Purpose, Summary, formats};
+use crate::{Dataset, Error, Inputs, Labels, Network, NetworkSummary, Purpose, Summary};
 use mnet_tabular::read::{Lines, Opener};
+use mnet_tabular::{OptionKey, message};
 
 /// Reads, cleans and joins the files that `inputs` name. The result does not depend on the thread count.
 pub fn load(inputs: &Inputs, purpose: Purpose) -> Result<(Dataset, Summary), Error> {
@@ -40,7 +41,7 @@ fn assemble(inputs: &Inputs, purpose: Purpose, open: Opener) -> Result<(Dataset,
 }
 
 fn no_annotations() -> Error {
-    Error::Setting("no annotations were given; name a file with --annotations".into())
+    Error::Setting(message!("no annotations were given; name a file with ", OptionKey::new("annotations")))
 }
 
 /// The files are still to be accounted for in the summary.
@@ -72,18 +73,18 @@ fn assemble_keeping_files(
 }
 
 fn check(inputs: &Inputs) -> Result<(), Error> {
-    let problem = if inputs.networks.is_empty() {
-        "no network was given; name a file or a folder with --network"
+    let option = OptionKey::new;
+    Err(Error::Setting(if inputs.networks.is_empty() {
+        message!("no network was given; name a file or a folder with ", option("networks"))
     } else if inputs.min_members > inputs.max_members {
-        "--min-members is above --max-members"
+        message!(option("min-members"), " is above ", option("max-members"))
     } else if inputs.string_threshold > 1000 {
-        "--string-threshold is a score from 0 to 1000"
+        message!(option("string-threshold"), " is a score from 0 to 1000")
     } else if inputs.neighbours == 0 {
-        "--neighbours must be 1 or more"
+        message!(option("neighbours"), " must be 1 or more")
     } else {
-        return formats::check_codes(inputs);
-    };
-    Err(Error::Setting(problem.into()))
+        return crate::evidence::check_codes(inputs);
+    }))
 }
 
 fn count_coverage(dataset: &Dataset, summary: &mut Summary) {

@@ -18,7 +18,7 @@ const LONGEST_NAME: usize = 200;
 /// A file's name without its extensions. Other dots stay, as in `Co-expression.Smith-2010.txt`.
 pub fn stem(path: &Path) -> String {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let mut stem = &*name;
+    let mut stem = if path == mnet_tabular::read::STDIN { "stdin" } else { &*name };
     while let Some((rest, last)) = stem.rsplit_once('.')
         && !rest.is_empty()
         && EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(last))
@@ -44,10 +44,10 @@ pub fn build(
         built.into_iter().flatten().partition(|(_, edges)| edges.nnz() > 0);
     if !empty.is_empty() {
         let names: Vec<&str> = empty.iter().map(|(names, _)| names[0].as_str()).collect();
-        summary.notes.push(format!("left out, having no edges: {}", names.join(", ")));
+        summary.notes.push(format!("left out, having no edges: {}", names.join(", ")).into());
     }
     if built.len() > limits::NETWORKS {
-        return Err(Error::Mismatch(format!(
+        return Err(Error::mismatch(format!(
             "there are {} networks, past the limit of {}",
             built.len(),
             limits::NETWORKS
@@ -60,7 +60,7 @@ pub fn build(
         let names = &built[own].0;
         names.iter().find(|name| !rivals().any(|other| other.eq_ignore_ascii_case(name))).cloned().ok_or_else(
             || {
-                Error::Mismatch(format!(
+                Error::mismatch(format!(
                     "two networks would be called {}; rename or remove one file",
                     quoted(&names[0])
                 ))
@@ -71,7 +71,37 @@ pub fn build(
     let mut networks: Vec<Network> =
         names.into_iter().zip(built).map(|(name, (_, edges))| Network { name, edges }).collect();
     networks.sort_by(|a, b| a.name.cmp(&b.name));
+    summary.notes.extend(repeats_note(&networks).map(Into::into));
     Ok(networks)
+}
+
+/// Names the networks that have nearly the same edges.
+fn repeats_note(networks: &[Network]) -> Option<String> {
+    let is_most = |(part, whole): (usize, usize)| 10 * part >= 9 * whole;
+    let shared = |edges: &mut dyn Iterator<Item = (&f32, (u32, u32))>, other: &Network| {
+        edges.filter(|&(_, (a, b))| other.edges.get(a as usize, b as usize).is_some()).count()
+    };
+    let twin = |(place, network): (usize, &Network)| {
+        // A few edges rule out most pairs.
+        let probes: Vec<_> = network.edges.iter().take(32).collect();
+        networks[..place].iter().find_map(|other| {
+            let sizes = [network.edges.nnz(), other.edges.nnz()];
+            let is_likely = is_most((sizes[0].min(sizes[1]), sizes[0].max(sizes[1])))
+                && 2 * shared(&mut probes.iter().copied(), other) > probes.len();
+            let share = is_likely
+                .then(|| (shared(&mut network.edges.iter(), other), sizes[0].max(sizes[1])))
+                .filter(|&it| is_most(it))?;
+            Some(format!(
+                "{} and {} share {}% of their edges",
+                other.name,
+                network.name,
+                100 * share.0 / share.1
+            ))
+        })
+    };
+    let twins: Vec<String> = networks.iter().enumerate().filter_map(twin).take(8).collect();
+    (!twins.is_empty())
+        .then(|| format!("{}; networks that repeat each other split one weight", twins.join(", ")))
 }
 
 /// A file's matrices, each with the names that it could take, shortest first.

@@ -22,6 +22,7 @@ pub struct Ontology {
     meanings: Vec<Option<Vec<u32>>>,
     /// Those of `ids` that are obsolete and no other term's `alt_id`, ascending.
     obsolete: Vec<u32>,
+    release: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -44,6 +45,11 @@ impl Ontology {
 
     pub(crate) fn parse(lines: &mut Lines) -> Result<Self, Error> {
         obo::parse(lines)
+    }
+
+    /// Its `data-version`, such as `releases/2024-06-10`.
+    pub fn release(&self) -> Option<&str> {
+        self.release.as_deref()
     }
 
     /// The terms in file order. A term's index is its place here.
@@ -140,7 +146,7 @@ impl From<Vec<OntologyTerm>> for Ontology {
                 meanings.push(Some(vec![index]));
             }
         }
-        Self { terms, ids, meanings, obsolete: Vec::new() }
+        Self { terms, ids, meanings, obsolete: Vec::new(), release: None }
     }
 }
 

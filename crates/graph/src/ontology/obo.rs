@@ -26,6 +26,7 @@ struct Document {
     stanzas: Vec<Stanza>,
     namespaces: Names,
     default_namespace: Option<u32>,
+    release: Option<String>,
     /// The defined identifiers in file order.
     order: Vec<u32>,
 }
@@ -55,6 +56,7 @@ pub fn parse(lines: &mut Lines) -> Result<Ontology, Error> {
             }
         } else if let Some((tag, value)) = line.split_once(':') {
             match (tag.trim_end(), &mut tags) {
+                ("data-version", None) => document.release = Some(unescaped(value.trim(), |_| false)),
                 ("default-namespace", None) => {
                     document.default_namespace = Some(document.namespaces.intern(&first_word(value)));
                 }
@@ -158,7 +160,13 @@ impl Document {
             term.is_root = term.parents.is_empty() && !is_cut_off;
         }
         let obsolete = (0..).zip(&self.stanzas).filter(|(_, it)| it.is_obsolete && it.main.is_none());
-        Ontology { terms, ids: self.ids, meanings, obsolete: obsolete.map(|(id, _)| id).collect() }
+        Ontology {
+            terms,
+            ids: self.ids,
+            meanings,
+            obsolete: obsolete.map(|(id, _)| id).collect(),
+            release: self.release,
+        }
     }
 }
 

@@ -119,7 +119,7 @@ fn other_taxa_are_filtered_by_the_option_the_networks_or_a_clear_majority() {
     let human = gaf("P1", "A", "", "GO:1").replace("taxon:9606", "taxon:9606|taxon:1280");
     let mixed = format!("{mouse}{human}");
     annotated(&mixed).refuses(&["several species", "--taxon", "10090"]);
-    assert_eq!(annotated(&mixed).with(|inputs| inputs.taxon = Some(9606)).labels(), ["A GO:1"]);
+    assert_eq!(annotated(&mixed).with(|inputs| inputs.taxon = vec![9606]).labels(), ["A GO:1"]);
     assert_eq!(annotated(format!("{mouse}{}", human.repeat(9))).labels(), ["A GO:1"]);
 
     let string = |taxon| network(format!("protein1 protein2 combined_score\n{taxon}.A {taxon}.B 900\n"));

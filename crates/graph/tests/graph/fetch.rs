@@ -194,7 +194,7 @@ fn whole_files_are_skipped_damaged_ones_replaced_and_an_edited_config_kept() {
 fn another_taxon_needs_its_gaf_and_addresses_can_be_replaced() {
     let server = Server::new(&[]);
     let request = FetchRequest { species: "1234".into(), ..FetchRequest::default() };
-    assert!(server.fetch_with(request.clone()).unwrap_err().to_string().contains("--gaf"));
+    assert!(server.fetch_with(request.clone()).unwrap_err().to_string().contains("`gaf`"));
     let sources = Some(server.files.write("sources.toml", "string-version = \"13.0\"\n"));
     for annotations in [
         format!("{}/own.gaf.gz?download", server.address),

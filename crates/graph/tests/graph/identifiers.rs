@@ -67,7 +67,7 @@ fn almost_no_overlap_shows_both_sides_and_the_fix() {
     ]);
     network(labels.replace("GO:", "D"))
         .annotations(&labels)
-        .refuses(&["\"D1\"", "--input-format net1.txt=features"]);
+        .refuses(&["\"D1\"", "--formats net1.txt=features"]);
 }
 
 #[test]
@@ -137,4 +137,46 @@ fn a_table_without_a_header_may_list_one_alias_a_row() {
         .annotations("LFS1 GO:1\nMDM2 GO:2\n");
     assert_eq!(files.labels(), ["P04637 GO:1", "Q00987 GO:2"]);
     assert_eq!(files.load().0.proteins.symbols, ["TP53", "MDM2"]);
+}
+
+#[test]
+fn versions_and_isoforms_are_their_gene_whatever_the_order_of_the_files() {
+    let (versioned, plain) =
+        ("ENSG00000141510.7 P04637-2\nP04637 Q00987-PRO_0000157332\n", "ENSG00000141510 Q00987\n");
+    for (files, id) in [
+        (network(versioned).network(plain), "ENSG00000141510.7"),
+        (network(plain).network(versioned), "ENSG00000141510"),
+    ] {
+        let files = files.annotations("ENSG00000141510.18 GO:1\nQ00987-3 GO:2\n");
+        let proteins = files.load().0.proteins;
+        assert_eq!(proteins.ids, [id, "P04637", "Q00987"]);
+        assert_eq!(files.labels(), [format!("{id} GO:1"), "Q00987 GO:2".into()]);
+        assert_eq!(
+            ["ENSG00000141510", "ENSG00000141510.2", "P04637-9"].map(|name| proteins.find(name)),
+            [0, 0, 1].map(Some)
+        );
+    }
+    assert_eq!(network("NKX2-1 NKX2-5\nF52B5.1 F52B5.2\n").load().0.proteins.ids.len(), 4);
+}
+
+#[test]
+fn the_probes_of_one_gene_are_one_protein_whatever_the_order_of_the_files() {
+    let platform = "ID\tGB_ACC\tGene Title\tGene Symbol\n11\tX1\ttumor protein\tTP53\n12\tX2\ttumor protein\tTP53\n\
+        13\tX3\ta kinase\tATM\n14\tX4\ttwo genes\tTP53 /// ATM\n15\tX5\t---\t---\n16\tX6\t---\t---\n";
+    let (probes, symbols) = ("12 13\n11 14\n15 16\n", "TP53 ATM\n");
+    for (files, id) in [(network(probes).network(symbols), "11"), (network(symbols).network(probes), "TP53")]
+    {
+        let files = files.aliases(platform).annotations("TP53 GO:1\n");
+        let proteins = files.load().0.proteins;
+        assert_eq!((proteins.ids.len(), files.labels()), (5, vec![format!("{id} GO:1")]));
+        assert_eq!(proteins.find("12"), proteins.find(id));
+    }
+}
+
+#[test]
+fn a_genes_own_database_wins_over_uniprots_entry_for_identical_proteins() {
+    let aliases = "#string_protein_id\talias\tsource\n4932.Y1\tS01\tSGD_ID\n4932.Y1\tTEF1\tSGD_NAME\n4932.Y1\tTEF1\tUniProt_GN_Name\n\
+        4932.Y2\tS01\tUniProt_DR_SGD\n4932.Y2\tTEF1\tUniProt_GN_Name\n4932.Y2\tTEF2\tSGD_NAME\n";
+    let files = network("4932.Y1 4932.Y2\n").aliases(aliases).annotations("S01 GO:1\nTEF1 GO:2\nTEF2 GO:3\n");
+    assert_eq!(files.labels(), ["4932.Y1 GO:1", "4932.Y1 GO:2", "4932.Y2 GO:3"]);
 }

@@ -17,7 +17,11 @@ fn a_list_is_read_as_people_type_it() {
     ];
     for form in forms {
         let files = Files::new();
-        assert_eq!(read_names(&files.write("list.txt", form)).unwrap(), ["TP53", "MDM2", "NA"], "{form:?}");
+        assert_eq!(
+            read_names(&files.write("list.txt", form)).unwrap().names,
+            ["TP53", "MDM2", "NA"],
+            "{form:?}"
+        );
     }
     let files = Files::new();
     assert!(read_names(&files.write("list.txt", ">TP53\nMEEP\n")).unwrap_err().to_string().contains("FASTA"));

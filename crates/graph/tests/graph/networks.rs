@@ -3,8 +3,8 @@ use mnet_graph::{Inspection, Purpose};
 use crate::support::{Files, dropped, edges, network, network_names};
 
 const STRING: &str = "protein1 protein2 fusion coexpression database textmining combined_score
-9606.A 9606.B 0 250 900 0 920
-9606.B 9606.A 0 250 900 0 920
+9606.A 9606.B 0 450 900 0 920
+9606.B 9606.A 0 450 900 0 920
 9606.A 9606.C 0 100 0 350 400
 9606.B 9606.C 0 399 0 0 399
 ";
@@ -41,7 +41,7 @@ fn a_weight_that_is_no_finite_number_names_file_line_and_value() {
 fn a_wide_table_gives_its_one_score_or_shows_how_to_pick() {
     assert_eq!(network("gene1,gene2,year,Confidence score\nA,B,2001,0.5\n").edges(), ["A B 0.5"]);
     let files = network("gene1,gene2,score_x,score_y\nA,B,0.25,0.5\n");
-    files.refuses(&["4 columns", "--columns net1.txt=1,2,3"]);
+    files.refuses(&["\"score_x\" or \"score_y\"", "--columns net1.txt=1,2,3"]);
     let pick = |columns: [&str; 3]| [("net1.txt".into(), columns.map(String::from).into())].into();
     let files = files.with(|inputs| inputs.columns = pick(["1", "gene2", "Score Y"]));
     assert_eq!(files.edges(), ["A B 0.5"]);
@@ -55,9 +55,9 @@ fn string_scores_are_scaled_and_cut_and_each_channel_is_a_network() {
     files.purpose = Purpose::Train;
     let (dataset, summary) = files.load();
     assert_eq!(network_names(&dataset), ["string_coexpression", "string_database", "string_textmining"]);
-    assert_eq!(edges(&dataset, 0), ["9606.A 9606.B 0.25", "9606.A 9606.C 0.1"]);
+    assert_eq!(edges(&dataset, 0), ["9606.A 9606.B 0.45", "9606.A 9606.C 0.1"]);
     assert_eq!(dropped(&summary, "threshold"), 1);
-    assert_eq!(files.with(|inputs| inputs.string_threshold = 900).edges(), ["9606.A 9606.B 0.25"]);
+    assert_eq!(files.with(|inputs| inputs.string_threshold = 900).edges(), ["9606.A 9606.B 0.45"]);
     let plain = network("protein1 protein2 combined_score\n9606.A 9606.B 700\n9606.A 9606.C 150\n");
     assert_eq!(plain.edges(), ["9606.A 9606.B 0.7"]);
     assert!(plain.load().1.to_string().contains("inflate"));
@@ -71,7 +71,7 @@ fn evaluation_leaves_out_the_channels_that_share_sources_with_go() {
     let full = network(
         STRING
             .replace("fusion coexpression", "coexpression database_transferred")
-            .replace("0 250", "250 250"),
+            .replace("0 450", "450 450"),
     );
     assert_eq!(network_names(&full.load().0), ["string_coexpression"]);
 
@@ -185,5 +185,5 @@ fn an_inspection_counts_coverage_and_shared_edges() {
     let inspection = Inspection::new(&dataset, &summary);
     assert_eq!(inspection.shared_edges, [[3, 1, 2], [1, 2, 1], [2, 1, 2]]);
     assert_eq!(inspection.repeated_edges, [2, 1, 2]);
-    assert!(inspection.to_string().contains("net3 (66.7%)"), "{inspection}");
+    assert!(inspection.message().to_string().contains("net3 (66.7%)"));
 }

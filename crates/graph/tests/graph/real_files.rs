@@ -5,7 +5,7 @@ use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use mnet_graph::{Inputs, Ontology, Purpose, load, read_folds};
-use mnet_tabular::read::TableReader;
+use mnet_tabular::read::Lines;
 
 use crate::support::{Files, edges, labels, network};
 
@@ -90,7 +90,7 @@ fn raw_networks_give_the_rows_networks_proteins_and_edges_counted_in_python() {
             inputs.networks.push(data.join("raw").join(name));
             // The excerpt has only weak pairs, and the TAB 3 sample mixes species.
             inputs.string_threshold = if name.contains("excerpt") { 0 } else { 400 };
-            inputs.taxon = name.contains("tab3").then_some(559_292);
+            inputs.taxon = name.contains("tab3").then_some(559_292).into_iter().collect();
         });
         files.purpose = Purpose::Train;
         let (_, summary) = files.load();
@@ -119,11 +119,11 @@ fn raw_annotations_give_the_rows_terms_and_labels_counted_in_python() {
     for (name, ontology, expected) in cases {
         // A star of all the file's genes, so that every annotation counts.
         let (path, mut genes) = (data.join("raw").join(name), BTreeSet::new());
-        let mut table =
-            TableReader::new_keeping_top(mnet_tabular::read::Lines::open(&path).unwrap()).unwrap();
+        let mut lines = Lines::open(&path).unwrap();
+        let sample = lines.sample().unwrap().starting_at(|_| true);
         let (first, count) = if name.contains("gmt") { (2, usize::MAX) } else { (1, 1) };
-        table
-            .for_each(|row| {
+        lines
+            .for_each_row(&sample, |row| {
                 genes.extend(row.cells().skip(first).take(count).map(|gene| format!("hub\t{gene}\t1\n")));
                 Ok(())
             })

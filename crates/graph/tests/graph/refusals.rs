@@ -18,7 +18,6 @@ fn a_file_of_another_kind_is_told_what_it_looks_like() {
         ("MATLAB 5.0 MAT-file", "convert_mat.py"),
         ("A\0\t\0B\0", "binary"),
         ("TP53\nMDM2\n", "list of names"),
-        ("\tA\tB\tC\nA\t0\t1\t0\nB\t1\t0\t1\nC\t0\t1\t0\n", "adjacency matrix"),
         ("#GeneID\tSymbol\tSynonyms\n1\tA1BG\tABG\n", "a table of identifiers"),
     ];
     for (content, looks_like) in as_networks {

@@ -35,9 +35,11 @@ fn the_demo_is_named_the_same_on_one_thread_and_survives_an_export() {
 
 #[test]
 fn roots_odd_names_and_tiny_weights_survive_an_export() {
-    let edges = "A,\"#1\",1e-30\nA,two words,0.1\n\"\"\"B\",A,3\n";
+    let edges = "A,\"#1\",1e-30\nA,two words,0.1\n+1+1,-A,2\n\"\"\"B\",A,3\n";
     assert_export_loads_back(&network(edges).annotations("A GO:3\nA GO:9\n").ontology(OBO).load().0);
-    assert_export_loads_back(&network(edges).annotations("A\tcell cycle {1}\ntwo words\t!\n").load().0);
+    assert_export_loads_back(
+        &network(edges).annotations("A\tcell cycle {1}\ntwo words\t!\n+1+1\t+x\n").load().0,
+    );
 }
 
 #[test]

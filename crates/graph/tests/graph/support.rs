@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use flate2::{Compression, write::GzEncoder};
 use mnet_graph::{Dataset, Inputs, Purpose, Summary, load_for_inspection};
+use mnet_tabular::{Message, OptionValue};
 use tempfile::TempDir;
 
 pub struct Files {
@@ -83,10 +84,10 @@ impl Files {
             Ok((dataset, _)) => {
                 panic!("loaded {:?} and {:?}, not {parts:?}", edges(&dataset, 0), labels(&dataset))
             }
-            Err(error) => assert!(
-                parts.iter().all(|part| error.to_string().contains(part)),
-                "{error}\nlacks one of {parts:?}"
-            ),
+            Err(error) => {
+                let text = spelled(&error.message());
+                assert!(parts.iter().all(|part| text.contains(part)), "{text}\nlacks one of {parts:?}");
+            }
         }
     }
 }
@@ -145,4 +146,20 @@ pub fn read_config(path: &Path) -> Inputs {
     let mut inputs: Inputs = config["inputs"].clone().try_into().unwrap();
     inputs.relative_to(path.parent().unwrap());
     inputs
+}
+
+/// With each option as `--key input=value`.
+pub fn spelled(message: &Message) -> String {
+    message.spell(|option| {
+        let value = match &option.value {
+            Some(OptionValue::Text(text)) => text.clone(),
+            Some(OptionValue::List(items)) => items.join(","),
+            _ => return format!("--{}", option.key),
+        };
+        format!(
+            "--{} {}{value}",
+            option.key,
+            option.input.as_ref().map_or(String::new(), |input| format!("{input}="))
+        )
+    })
 }

@@ -122,7 +122,7 @@ fn an_ambiguous_number_or_row_is_refused_with_its_cause() {
     network("A\tB\t12\nA\tC\t1,234\n").refuses(&["line 2", "\"1,234\"", "thousands"]);
     network("A;B;0,5\nA;C;1.234\n").refuses(&["line 2", "\"1.234\"", "thousands"]);
     network("A,B,1\nA,C,0,5\nB,C,1\n").refuses(&["line 2", "column 4"]);
-    network("A\tB\t1\nA C 2\nB\tC\t1\nB\tD\t1\n").refuses(&["line 2", "not parted"]);
+    network("A\tB\t1\nA C 2\nB\tC\t1\nB\tD\t1\n").refuses(&["line 2", "not separated"]);
     network("A\tB 0.5\nA\tC 0.7\n").refuses(&["column 2 holds numbers"]);
     network("A B\nA C 0.5\nB C 0.5\n").refuses(&["line 1", "missing"]);
 }
@@ -179,7 +179,7 @@ fn a_first_row_with_a_word_beside_its_number_is_no_header() {
         network(rows.replace('\t', " ")).refuses(&["line 1"]);
     }
     network(format!("tfc3\ttfc1\tabout 0.5\n{rest}")).refuses(&["line 1"]);
-    for header in ["gene1\tgene2\tscore 1", "ProtA\tProtB\tlog2", "ProtA\tProtB\tscore (0-1)"] {
+    for header in ["gene1\tgene2\tscore 1", "ProtA\tProtB\tlog2 weight", "ProtA\tProtB\tscore (0-1)"] {
         assert_eq!(network(format!("{header}\n{rest}")).edges().len(), 3, "{header}");
     }
 }

@@ -37,7 +37,7 @@ pub(crate) fn section(summary: &Summary) -> Section {
             Field::new("terms too large", aspect.terms_too_large),
         ]
     });
-    let mut notes = summary.notes.clone();
+    let mut notes = summary.notes.iter().map(ToString::to_string).collect::<Vec<_>>();
     for file in &summary.read {
         // Only the name, since a page is passed around and the path is its author's business.
         let name = file.path.file_name().unwrap_or_default().display();

@@ -5,11 +5,17 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 
-use crate::{Error, limits};
+use super::frame::Frame;
+use crate::error::Error;
+use crate::limits;
+
+/// The path that means standard input.
+pub const STDIN: &str = "-";
 
 const BUFFER: usize = 1 << 16;
 const LINES_BETWEEN_CHECKPOINTS: u64 = 256;
@@ -34,12 +40,19 @@ pub struct Lines {
     number: u64,
     after_return: bool,
     ahead: VecDeque<(u64, String)>,
-    /// Known only for a [`Frame`](super::Frame), whose lines are tab-separated.
-    pub(super) has_header: Option<bool>,
+    /// Stands in for the text, which is then empty.
+    pub(super) frame: Option<Frame>,
 }
 
 impl Lines {
+    /// Opens a file, or standard input for [`STDIN`].
     pub fn open(path: &Path) -> Result<Self, Error> {
+        static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+        if path == STDIN && IS_TAKEN.swap(true, Ordering::Relaxed) {
+            return Err(Error::in_file(path, "standard input can be read only once; name a file"));
+        } else if path == STDIN {
+            return Self::new(path, io::stdin());
+        }
         Self::new(path, File::open(path).map_err(|cause| unreadable(path, cause))?)
     }
 
@@ -48,7 +61,7 @@ impl Lines {
         let mut magic = Vec::new();
         (&mut source).take(8).read_to_end(&mut magic).map_err(|cause| unreadable(path, cause))?;
         if let Some(&(_, looks_like)) = NOT_TEXT.iter().find(|(start, _)| magic.starts_with(start)) {
-            return Err(Error::WrongKind { path: path.into(), looks_like, expected: "text" });
+            return Err(Error::wrong_kind(path, looks_like, "text"));
         }
         let gzipped = magic.starts_with(GZIP);
         let source = BufReader::with_capacity(BUFFER, Cursor::new(magic).chain(source));
@@ -63,13 +76,14 @@ impl Lines {
         Ok(Self::of_text(path, text))
     }
 
-    pub(super) fn of_frame(path: &Path, text: impl Read + Send + 'static, has_header: bool) -> Self {
-        Self { has_header: Some(has_header), ..Self::of_text(path, text) }
+    /// A table in memory, which messages call `path`.
+    pub fn of_frame(path: &Path, frame: Frame) -> Self {
+        Self { frame: Some(frame), ..Self::of_text(path, io::empty()) }
     }
 
     fn of_text(path: &Path, text: impl Read + Send + 'static) -> Self {
         let (path, reader) = (path.into(), Box::new(BufReader::with_capacity(BUFFER, text)));
-        Self { path, reader, number: 0, after_return: false, ahead: VecDeque::new(), has_header: None }
+        Self { path, reader, number: 0, after_return: false, ahead: VecDeque::new(), frame: None }
     }
 
     /// The same lines under another `path`.
@@ -92,6 +106,12 @@ impl Lines {
             Some((number, text)) => {
                 *line = text;
                 Ok(Some(number))
+            }
+            // A list that is read line by line may come as a frame.
+            None if let Some(frame) = &self.frame => {
+                *line = frame.spelled_row(self.number as usize).join("\t");
+                self.number += 1;
+                Ok((self.number <= frame.height() as u64).then_some(self.number))
             }
             None => self.read_from_source(line),
         }

@@ -2,11 +2,13 @@
 
 use std::str::FromStr;
 
+use crate::spelling::without_decimal_zero;
+
 /// What a table's first rows show about its decimal mark.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum DecimalMark {
     Point,
-    /// Semicolons part the cells, which suggests commas, but none was seen.
+    /// Semicolons separate the cells, which suggests commas, but none was seen.
     Either,
     Comma,
 }
@@ -67,4 +69,22 @@ pub fn is_missing(cell: &str) -> bool {
     ["", "-", ".", "?", "na", "n/a", "#n/a", "nan", "null", "none"]
         .iter()
         .any(|word| cell.eq_ignore_ascii_case(word))
+}
+
+/// Whether `cell` is a number that could be no name. Names such as `1e5` and `7157.0` exist.
+pub fn is_fraction(cell: &str) -> bool {
+    (cell.contains(['.', ',']) || cell.contains("e-") || cell.contains("E-"))
+        && is_number(cell)
+        && without_decimal_zero(cell) == cell
+}
+
+/// The numbers in a cell that lists several, as `0.4|0.7` or `[0.4, 0.7]`.
+pub(super) fn listed_numbers(cell: &str) -> Option<Vec<&str>> {
+    let inner = cell.trim_matches(['[', ']', '{', '}']);
+    // A bare comma may be a decimal or a thousands mark.
+    let is_comma_list =
+        inner.contains(", ") || inner.starts_with("0.") || inner.split(',').all(|part| part.contains('.'));
+    let marks: &[char] = if inner.contains(['|', ';']) || !is_comma_list { &['|', ';'] } else { &[','] };
+    let parts: Vec<&str> = inner.split(marks).map(str::trim).filter(|part| !is_missing(part)).collect();
+    (!parts.is_empty() && parts != [cell] && parts.iter().all(|part| is_number(part))).then_some(parts)
 }

@@ -1,8 +1,8 @@
-//! What parts a table's cells.
+//! What separates a table's cells.
 
 use std::ops::Range;
 
-use super::is_number;
+use super::number::is_number;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Separator {
@@ -17,7 +17,7 @@ impl Separator {
     /// In order of precedence: each can be part of a cell in a table that uses an earlier one.
     pub(super) const ALL: [Self; 4] = [Self::Tab, Self::Semicolon, Self::Comma, Self::Spaces];
 
-    /// The first separator that parts most of `lines`. The later half decides, as a preamble comes first.
+    /// The first separator that splits most of `lines`. The later half decides, as a preamble comes first.
     pub(super) fn of(lines: &[&str]) -> Self {
         let lines = &lines[lines.len() / 2..];
         let mut cells = Vec::new();
@@ -29,7 +29,8 @@ impl Separator {
         };
         let decimal_commas = lines.iter().all(|line| {
             let words = line.split_whitespace();
-            words.clone().count() > 2 && words.filter(|word| word.contains(',')).all(is_number)
+            words.clone().count() > 2
+                && words.filter(|word| word.contains(',')).all(|word| is_number(word) && !word.ends_with(','))
         });
         let lists_in_csv =
             lines.iter().all(|line| line.split(';').next().is_some_and(|first| first.contains(',')));

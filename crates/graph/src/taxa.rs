@@ -13,18 +13,31 @@ pub const EVERY_TAXON: u32 = u32::MAX;
 #[derive(Debug, Default)]
 pub struct TaxonFilter {
     kept: Option<u32>,
+    /// The taxa that count as the kept one.
+    wanted: Vec<u32>,
     rows: BTreeMap<u32, u64>,
     total: u64,
     /// The species of a file that is never filtered.
-    pub stated: Option<u32>,
+    stated: Option<u32>,
 }
 
 impl TaxonFilter {
-    pub fn new(wanted: Option<u32>) -> Self {
-        Self { kept: wanted.map(canonical_taxon), ..Self::default() }
+    pub fn new(wanted: &[u32]) -> Self {
+        let wanted: Vec<u32> = wanted.iter().copied().map(canonical_taxon).collect();
+        Self { kept: wanted.first().copied(), wanted, ..Self::default() }
+    }
+
+    /// One number for all the wanted taxa.
+    pub fn species(&self, taxon: u32) -> u32 {
+        if self.wanted.contains(&taxon) { self.wanted[0] } else { taxon }
+    }
+
+    pub fn state(&mut self, taxon: Option<u32>) {
+        self.stated = taxon.map(canonical_taxon);
     }
 
     pub fn admits(&mut self, taxon: u32) -> bool {
+        let taxon = self.species(taxon);
         let admitted = [taxon, EVERY_TAXON].contains(self.kept.get_or_insert(taxon));
         self.total += 1;
         if admitted || self.rows.len() < MOST_COUNTED || self.rows.contains_key(&taxon) {

@@ -1,9 +1,11 @@
-//! Which evidence codes count as labels.
+//! Which evidence codes and qualifiers count as labels.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
-use crate::{Error, Inputs, quoted};
+use mnet_tabular::{Error, quoted};
+
+use crate::inputs::Inputs;
 use mnet_tabular::read::is_missing;
 
 /// GO's evidence code for each ECO term, by number.
@@ -19,19 +21,39 @@ static ECO: LazyLock<BTreeMap<u32, &str>> = LazyLock::new(|| {
 static CODES: LazyLock<BTreeSet<&str>> =
     LazyLock::new(|| ECO.values().copied().chain(["NR", "IMR"]).collect());
 
+/// The qualifiers that say less than that a protein has a function, each with the terms that GPAD 2 writes for it.
+const QUALIFIERS: [(&str, &[&str]); 3] = [
+    (
+        "acts_upstream_of",
+        &["RO:0002263", "RO:0002264", "RO:0004032", "RO:0004033", "RO:0004034", "RO:0004035"],
+    ),
+    ("contributes_to", &["RO:0002326"]),
+    ("colocalizes_with", &["RO:0002325"]),
+];
+
 #[derive(Default)]
 pub struct EvidenceFilter {
     only: Vec<String>,
     except: Vec<String>,
+    qualifiers: Vec<String>,
 }
 
 impl EvidenceFilter {
     pub fn new(inputs: &Inputs) -> Self {
-        match &inputs.evidence[..] {
-            [] => Self { only: Vec::new(), except: inputs.exclude_evidence.clone() },
-            codes if lists(codes, "all") => Self::default(),
-            codes => Self { only: codes.into(), except: Vec::new() },
-        }
+        let (only, except) = match &inputs.evidence[..] {
+            [] => (Vec::new(), inputs.exclude_evidence.clone()),
+            codes if lists(codes, "all") => Default::default(),
+            codes => (codes.into(), Vec::new()),
+        };
+        Self { only, except, qualifiers: inputs.exclude_qualifiers.clone() }
+    }
+
+    /// `acts_upstream_of` stands for its longer forms too, such as `acts_upstream_of_or_within`.
+    pub fn excludes_qualifier(&self, cell: &str) -> bool {
+        let mut excluded = QUALIFIERS.iter().filter(|known| lists(&self.qualifiers, known.0));
+        excluded.any(|(name, terms)| {
+            terms.contains(&cell) || cell.to_ascii_lowercase().replace(' ', "_").contains(name)
+        })
     }
 
     /// Admits a cell with a wanted GO code or ECO term, or gives the reason not to. No code at all is admitted.
@@ -89,10 +111,19 @@ pub fn is_evidence(cell: &str) -> bool {
 
 /// Refuses a misspelt code, which would silently filter nothing or everything.
 pub fn check_codes(inputs: &Inputs) -> Result<(), Error> {
+    if let Some(name) =
+        inputs.exclude_qualifiers.iter().find(|name| QUALIFIERS.iter().all(|known| known.0 != *name))
+    {
+        let known = QUALIFIERS.map(|known| known.0).join(", ");
+        return Err(Error::setting(format!(
+            "the qualifiers that can be left out are {known}, not {}",
+            quoted(name)
+        )));
+    }
     let chosen = inputs.evidence.iter().filter(|code| !code.eq_ignore_ascii_case("all"));
     match chosen.chain(&inputs.exclude_evidence).find(|code| go_code(code).is_none()) {
         Some(code) => {
-            Err(Error::Setting(format!("{} is not a GO evidence code, such as IDA or IEA", quoted(code))))
+            Err(Error::setting(format!("{} is not a GO evidence code, such as IDA or IEA", quoted(code))))
         }
         None => Ok(()),
     }

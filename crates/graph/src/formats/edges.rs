@@ -1,0 +1,115 @@
+//! Networks that list their edges: one a row, a protein's partners a row as in SIF, or as a square matrix.
+
+use mnet_tabular::read::{Lines, Row, split_edge_name};
+use mnet_tabular::{Error, message, quoted};
+
+use super::contents::{Contents, Request};
+use super::protein_columns::ProteinColumns;
+use crate::layout::{Basis, Layout, Role};
+
+pub fn read(lines: &mut Lines, layout: &Layout, _: &Request, contents: &mut Contents) -> Result<u64, Error> {
+    let (sample, ends) = (&layout.sample, [0, 1].map(|end| ProteinColumns::new(layout, end)));
+    let (weight, system, constant) =
+        (layout.first(Role::Weight), layout.first(Role::Network), layout.all(Role::Constant));
+    let (names, least) = (layout.all(Role::Protein), layout.least_width());
+    let names_edges = matches!(names[..], [a, b] if a == b);
+    // A stray cell may be the rest of a number or a name that was split in two.
+    let widest = sample.width().max(sample.header().map_or(0, Row::width));
+    let widest = if layout.basis == Basis::Judged { widest } else { usize::MAX };
+    if let Some(column) = weight.filter(|&column| sample.title(column).falls()) {
+        contents.notes.push(
+            format!("{} is read as a weight, as asked: larger must mean stronger", sample.label(column))
+                .into(),
+        );
+    }
+    lines.for_each_row(sample, |row| {
+        row.require(least)?;
+        if row.width() > widest {
+            let extra = quoted(row.get(row.width() - 1));
+            return Err(
+                row.error(format!("{extra} is in column {}, but the other rows have {widest}", row.width()))
+            );
+        } else if row.width() == 1 && !names_edges && row.get(0).contains([' ', ',', ';', '\t']) {
+            return Err(row.error(format!(
+                "{} is not separated into columns as the other rows are",
+                quoted(row.get(0))
+            )));
+        } else if let Some(&column) = constant.iter().find(|&&it| row.get(it) != sample.rows()[0].get(it)) {
+            let (weighted, plain) =
+                (sample.option_to_pick(&[names[0], names[1], column]), sample.option_to_pick(&names));
+            return Err(row.error(message!(
+                sample.label(column),
+                " varies; if it is the weight give ",
+                weighted,
+                ", or else ",
+                plain
+            )));
+        } else if !contents.admits_taxa(ends.each_ref().map(|end| end.taxon(row))) {
+            return Ok(());
+        }
+        let mut pair = ends.each_ref().map(|end| end.name(row, &mut contents.genes));
+        if names_edges {
+            pair = split_edge_name(pair[0])
+                .ok_or_else(|| row.error(format!("{} does not name two proteins", quoted(pair[0]))))?;
+        }
+        let is_whole = pair.iter().all(|name| !name.is_empty());
+        let weight =
+            weight.filter(|_| is_whole).map_or(Ok(1.0), |column| row.largest_number(column, "weight"))?;
+        let network = match system {
+            Some(column) => contents.channel(row, "biogrid", row.get(column))?,
+            None => contents.only_network(),
+        };
+        contents.link(row, network, pair, weight)
+    })
+}
+
+/// A protein, a relation, and one or more partners. All relations make one network.
+pub fn read_sif(
+    lines: &mut Lines,
+    layout: &Layout,
+    _: &Request,
+    contents: &mut Contents,
+) -> Result<u64, Error> {
+    let network = contents.only_network();
+    lines.for_each_row(&layout.sample, |row| {
+        if row.width() == 1 {
+            contents.summary.drop("proteins without a partner", row.get(0));
+            return Ok(());
+        }
+        row.require(3)?;
+        let mut partners = row.cells().skip(2).filter(|partner| !partner.is_empty());
+        partners.try_for_each(|partner| contents.link(row, network, [row.get(0), partner], 1.0))
+    })
+}
+
+/// Zeros and missing cells are no edges, so a triangle is enough.
+pub fn read_matrix(
+    lines: &mut Lines,
+    layout: &Layout,
+    _: &Request,
+    contents: &mut Contents,
+) -> Result<u64, Error> {
+    let (sample, values) = (&layout.sample, layout.all(Role::Value));
+    let (network, protein) = (contents.only_network(), ProteinColumns::new(layout, 0));
+    let mut named: foldhash::HashSet<&str> = values.iter().map(|&column| sample.heading(column)).collect();
+    let (mut strangers, columns) = (0, named.len());
+    let rows = lines.for_each_row(sample, |row| {
+        let (_, name) = protein.id(row);
+        strangers += usize::from(!named.remove(name));
+        values.iter().try_for_each(|&column| match row.optional_number(column, "weight")? {
+            None | Some(0.0) => Ok(()),
+            Some(weight) => contents.link(row, network, [name, sample.heading(column)], weight),
+        })
+    })?;
+    // Numbered genes and numbered samples look alike in a sample.
+    if layout.basis == Basis::Judged && sample.is_index(layout.columns[0].0) && strangers + named.len() > 0 {
+        let option = sample.option("formats").set_to("expression");
+        return Err(sample.error(message!(
+            format!(
+                "it has {rows} numbered rows and {columns} columns; if these are genes and samples, give "
+            ),
+            option
+        )));
+    }
+    Ok(rows)
+}
