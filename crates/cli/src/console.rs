@@ -46,15 +46,13 @@ impl Console {
 
     pub fn error(&self, error: &anyhow::Error) {
         self.end_stage();
-        let input = match (error.downcast_ref(), error.downcast_ref()) {
-            (Some(mnet_experiment::Error::Input(input)), _)
-            | (_, Some(mnet_discovery::Error::Input(input))) => Some(input),
+        let input = match error.downcast_ref() {
+            Some(mnet_experiment::Error::Input(input)) => Some(input),
             _ => error.downcast_ref(),
         };
-        let stored = || error.downcast_ref::<mnet_store::Error>().map(Into::into);
-        let message = input
-            .map(mnet_tabular::Error::message)
-            .or_else(stored)
+        let message = (input.map(mnet_tabular::Error::message))
+            .or(error.downcast_ref::<mnet_store::Error>().map(Into::into))
+            .or(error.downcast_ref().map(mnet_discovery::Error::message))
             .unwrap_or_else(|| error.to_string().into());
         say(format_args!("error: {}", crate::flags::spelled(&message)));
     }

@@ -1,9 +1,12 @@
 //! What concepts are called, and which one a user means.
 
-use mnet_learn::TopK;
-use mnet_tabular::quoted;
+use std::collections::HashMap;
+use std::sync::OnceLock;
 
-use crate::Error;
+use mnet_learn::TopK;
+use mnet_tabular::{Message, OptionKey, message, quoted};
+
+use crate::error::Error;
 
 const SUGGESTIONS: usize = 5;
 /// A name must be at least this alike, from 0 to 1, to be suggested.
@@ -13,7 +16,11 @@ const COMPARED_LETTERS: usize = 80;
 
 /// All concepts of a corpus, by the year of their first record and then by identifier.
 #[derive(Debug, Default)]
-pub struct Concepts(pub(crate) Vec<Concept>);
+pub struct Concepts {
+    pub(crate) all: Vec<Concept>,
+    /// The concepts that each spelling in lower case may mean.
+    index: OnceLock<HashMap<String, Vec<u32>>>,
+}
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Concept {
@@ -21,6 +28,7 @@ pub(crate) struct Concept {
     /// May be empty.
     pub name: String,
     pub synonyms: Vec<String>,
+    pub types: Vec<String>,
 }
 
 /// An identifier without the prefix that some sources give MeSH's and others leave out.
@@ -32,13 +40,21 @@ pub(crate) fn key(id: &str) -> &str {
 }
 
 impl Concepts {
+    pub(crate) fn new(all: Vec<Concept>) -> Self {
+        Self { all, index: OnceLock::new() }
+    }
+
+    pub(crate) fn numbers(&self) -> std::ops::Range<u32> {
+        0..self.all.len() as u32
+    }
+
     pub fn id(&self, concept: u32) -> &str {
-        &self.0[concept as usize].id
+        &self.all[concept as usize].id
     }
 
     /// Empty if it has none.
     pub fn name(&self, concept: u32) -> &str {
-        &self.0[concept as usize].name
+        &self.all[concept as usize].name
     }
 
     /// The name, or else the identifier.
@@ -52,48 +68,63 @@ impl Concepts {
         if label == id { id.into() } else { format!("{label} ({id})") }
     }
 
-    /// Like [`matching`](Self::matching), with suggestions if there is none.
+    /// The types that the input gives it, or else its identifier's prefix, such as `CHEBI`.
+    pub fn types(&self, concept: u32) -> impl Iterator<Item = &str> {
+        let Concept { id, types, .. } = &self.all[concept as usize];
+        let prefix = id.split_once(':').map(|(prefix, _)| prefix).filter(|_| types.is_empty());
+        types.iter().map(String::as_str).chain(prefix)
+    }
+
+    /// The one concept that `text` means, or an error with suggestions.
     pub(crate) fn find(&self, text: &str) -> Result<u32, Error> {
-        let unknown = || format!("{} is no concept of the input{}", quoted(text), self.advice(text.trim()));
-        self.matching(text)?.ok_or_else(|| Error::UnknownConcept(unknown()))
+        // One look-up does not repay an index.
+        Err(Error::UnknownConcept(match self.matching(text, self.numbers())[..] {
+            [only] => return Ok(only),
+            [] => message!(quoted(text), " is no concept of the input", self.advice(text.trim())),
+            ref several => {
+                let options = self.list(several.iter().copied().take(SUGGESTIONS));
+                format!("{} fits {options}; give an identifier", quoted(text)).into()
+            }
+        }))
     }
 
-    /// Each concept by its identifier's [`key`], for looking up many.
-    pub(crate) fn by_key(&self) -> std::collections::HashMap<&str, u32> {
-        self.0.iter().map(|concept| key(&concept.id)).zip(0..).collect()
+    /// All concepts that `text` may mean, for looking up many.
+    pub(crate) fn all_matching(&self, text: &str) -> Vec<u32> {
+        let index = self.index.get_or_init(|| {
+            let mut index = HashMap::<String, Vec<u32>>::new();
+            for (number, Concept { id, name, synonyms, .. }) in (0..).zip(&self.all) {
+                let spellings = [id, name].into_iter().chain(synonyms).map(String::as_str);
+                for spelling in
+                    spellings.chain(id.split_once(':').map(|(_, bare)| bare)).filter(|it| !it.is_empty())
+                {
+                    let known = index.entry(key(spelling).to_lowercase()).or_default();
+                    known.extend((known.last() != Some(&number)).then_some(number));
+                }
+            }
+            index
+        });
+        self.matching(text, index.get(&key(text.trim()).to_lowercase()).into_iter().flatten().copied())
     }
 
-    /// The concept that `text` means. An identifier wins over a name, that over a synonym, and the right case
-    /// over another: in BioGRID `Smad2` is the mouse's gene and `SMAD2` the human one.
-    pub(crate) fn matching(&self, text: &str) -> Result<Option<u32>, Error> {
-        let text = text.trim();
-        let lower = text.to_lowercase();
+    /// Those `among` which `text` fits best. An identifier wins over a name, that over a synonym, and the right
+    /// case over another: in BioGRID `Smad2` is the mouse's gene and `SMAD2` the human one.
+    fn matching(&self, text: &str, among: impl Iterator<Item = u32> + Clone) -> Vec<u32> {
+        let (text, lower) = (text.trim(), text.trim().to_lowercase());
         let is_like = |name: &str| name.chars().flat_map(char::to_lowercase).eq(lower.chars());
+        let is_bare = |id: &str| id.split_once(':').is_some_and(|(_, bare)| bare == text);
         let tests: [&dyn Fn(&Concept) -> bool; 5] = [
             &|it| key(&it.id) == key(text),
             &|it| it.name == text,
             &|it| key(&it.id).eq_ignore_ascii_case(key(text)) || is_like(&it.name),
             &|it| it.synonyms.iter().any(|name| name == text),
-            &|it| {
-                it.synonyms.iter().any(|name| is_like(name))
-                    || it.id.split_once(':').is_some_and(|id| id.1 == text)
-            },
+            &|it| it.synonyms.iter().any(|name| is_like(name)) || is_bare(&it.id),
         ];
-        for fits in tests.into_iter().filter(|_| !text.is_empty()) {
-            let found = (0..).zip(&self.0).filter(|(_, concept)| fits(concept)).map(|(number, _)| number);
-            match found.take(SUGGESTIONS).collect::<Vec<u32>>()[..] {
-                [] => {}
-                [only] => return Ok(Some(only)),
-                ref several => {
-                    let (text, options) = (quoted(text), self.list(several.iter().copied()));
-                    return Err(Error::UnknownConcept(format!("{text} fits {options}; give an identifier")));
-                }
-            }
-        }
-        Ok(None)
+        let mut found =
+            tests.iter().map(|fits| among.clone().filter(|&it| fits(&self.all[it as usize])).collect());
+        found.find(|found: &Vec<u32>| !found.is_empty() && !text.is_empty()).unwrap_or_default()
     }
 
-    fn advice(&self, text: &str) -> String {
+    fn advice(&self, text: &str) -> Message {
         let cut =
             |name: &str| name.chars().take(COMPARED_LETTERS).flat_map(char::to_lowercase).collect::<String>();
         let (wanted, mut best) = (cut(text), TopK::new(SUGGESTIONS));
@@ -104,17 +135,23 @@ impl Concepts {
             let has_words = wanted.len() > 2 && wanted.split_whitespace().all(|word| name.contains(word));
             if has_words { spelling.max(0.8 + spelling / 10.0) } else { spelling }
         };
-        for (number, concept) in (0..).zip(&self.0) {
+        for (number, concept) in (0..).zip(&self.all) {
             best.offer(number, likeness(&concept.id).max(likeness(&concept.name)));
         }
         let near: Vec<u32> =
             best.ranked().iter().filter(|it| it.1 >= LEAST_LIKENESS).map(|it| it.0).collect();
         if !near.is_empty() {
-            format!("; did you mean {}?", self.list(near.into_iter()))
-        } else if self.0.iter().all(|concept| concept.name.is_empty()) {
-            format!(", which has only identifiers such as {}; --names gives them names", self.id(0))
+            format!("; did you mean {}?", self.list(near.into_iter())).into()
+        } else if self.all.iter().all(|concept| concept.name.is_empty()) {
+            message!(
+                ", which has only identifiers such as ",
+                self.id(0),
+                "; ",
+                OptionKey::new("names"),
+                " names them"
+            )
         } else {
-            format!(", which has concepts such as {}", self.full_name(0))
+            format!(", which has concepts such as {}", self.full_name(0)).into()
         }
     }
 

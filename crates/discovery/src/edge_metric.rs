@@ -2,12 +2,16 @@
 
 use std::sync::LazyLock;
 
-use serde::{Deserialize, Serialize};
+/// The units and the documents that hold both ends of a link.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Cooccurrence {
+    pub units: u32,
+    pub documents: u32,
+    /// 1 if the latest of them is of the graph's last year, and less the older it is.
+    pub recency: f32,
+}
 
-use crate::graph::Tally;
-use crate::{Error, Graph};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EdgeMetric {
     Npmi,
     Scp,
@@ -39,11 +43,11 @@ impl EdgeMetric {
     /// For two concepts that `x` and `y` of all `n` units hold. Exactly the same either way round, so that
     /// equal links tie.
     #[inline(always)]
-    pub(crate) fn value(self, tally: Tally, [x, y]: [u32; 2], n: u32) -> f32 {
-        let [k, x, y, n] = [tally.units, x.min(y), x.max(y), n].map(f64::from);
+    pub(crate) fn value(self, both: Cooccurrence, [x, y]: [u32; 2], n: u32) -> f32 {
+        let [k, x, y, n] = [both.units, x.min(y), x.max(y), n].map(f64::from);
         let value = match self {
             Self::Count => k,
-            Self::DocCount => tally.documents.into(),
+            Self::DocCount => both.documents.into(),
             Self::Jaccard => k / (x + y - k),
             Self::Scp => k * k / (x * y),
             Self::Npmi if k == n => 1.0,
@@ -74,61 +78,13 @@ fn ln(count: f64) -> f64 {
     SMALL.get(count as u32 as usize).copied().unwrap_or_else(|| count.ln())
 }
 
-impl Graph {
-    /// The metric of one link by the graph's own counts, whatever a file states.
-    #[inline(always)]
-    pub(crate) fn counted(&self, metric: EdgeMetric, from: u32, to: u32, tally: Tally) -> f32 {
-        metric.value(tally, [self.units[from as usize], self.units[to as usize]], self.era.units)
-    }
-
-    /// The `metrics` of each entry, one in each of the first lanes.
-    pub(crate) fn values<const LANES: usize>(
-        &self,
-        metrics: &[EdgeMetric],
-    ) -> Result<Vec<[f32; LANES]>, Error>
-    where
-        [f32; LANES]: Default,
-    {
-        let Some(given) = &self.corpus().given else {
-            return Ok(self.map_entries(|from, to, tally| {
-                let mut values = [0.0; LANES];
-                for (value, &metric) in values.iter_mut().zip(metrics) {
-                    *value = self.counted(metric, from, to, tally);
-                }
-                values
-            }));
-        };
-        if given.cutoff.unwrap_or(self.corpus().years().1) != self.cutoff() {
-            return Err(Error::Setting("LION's edges are read for one year; give it with --cutoff".into()));
-        }
-        let column = |metric: &EdgeMetric| {
-            let found = given.values.iter().find(|column| column.0 == *metric).map(|column| &column.1);
-            found.ok_or_else(|| {
-                Error::Unanswerable(format!("the input has no column metric_{}", metric.name()))
-            })
-        };
-        let columns: Vec<&Vec<f32>> = metrics.iter().map(column).collect::<Result<_, _>>()?;
-        let mut values = vec![[0.0; LANES]; self.tallies.len()];
-        for (unit, ends) in self.corpus().units.iter().take(self.era.units as usize).enumerate() {
-            for entry in [self.entry(ends[0], ends[1]), self.entry(ends[1], ends[0])].into_iter().flatten() {
-                values[entry].iter_mut().zip(&columns).for_each(|(value, column)| *value = column[unit]);
-            }
-        }
-        Ok(values)
-    }
-
-    /// The weights that LINE and the neural rankers use.
-    pub(crate) fn jaccard(&self) -> Result<Vec<f32>, Error> {
-        Ok(self.values::<1>(&[EdgeMetric::Jaccard])?.into_flattened())
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn values(k: u32, ends: [u32; 2], n: u32) -> [f32; 8] {
-        EdgeMetric::ALL.map(|metric| metric.value(Tally { units: k, documents: 2, recency: 0.0 }, ends, n))
+        EdgeMetric::ALL
+            .map(|metric| metric.value(Cooccurrence { units: k, documents: 2, recency: 0.0 }, ends, n))
     }
 
     #[test]

@@ -2,12 +2,14 @@
 
 use mnet_learn::TopK;
 
+use crate::corpus::Year;
+use crate::edge_metric::EdgeMetric;
+use crate::graph::Graph;
 use crate::lists::shared;
-use crate::{EdgeMetric, Graph, Question, Year};
 
 /// A path from A through a linking concept to C.
 #[derive(Clone, Debug)]
-pub struct Path {
+pub struct LinkPath {
     pub via: u32,
     pub links: [Link; 2],
 }
@@ -23,35 +25,34 @@ pub struct Link {
 }
 
 impl Graph {
-    /// How many paths stand behind an `answer`, and the `most` whose weaker link has the highest Jaccard index,
-    /// with up to so many `documents` for each link.
-    pub fn evidence(
+    /// How many paths lead from `a` to `c` through a concept that `may_link`, and the `most` of them whose weaker
+    /// link has the highest Jaccard index.
+    pub(crate) fn strongest_paths(
         &self,
-        question: Question,
-        answer: u32,
+        a: u32,
+        c: u32,
+        may_link: &[bool],
         most: usize,
-        documents: usize,
-    ) -> (usize, Vec<Path>) {
-        let path =
-            |a, via, c| Path { via, links: [self.link(a, via, documents), self.link(via, c, documents)] };
-        match question {
-            Question::Closed(a, c) => (1, vec![path(a, answer, c)]),
-            Question::Open(a) => {
-                let (mut best, mut count) = (TopK::new(most), 0);
-                for (via, [first, second]) in self.bridges(a, answer) {
-                    let strength =
-                        |end, entry: usize| self.counted(EdgeMetric::Jaccard, end, via, self.tallies[entry]);
-                    best.offer(via, strength(a, first).min(strength(answer, second)));
-                    count += 1;
-                }
-                (count, best.ranked().into_iter().map(|(via, _)| path(a, via, answer)).collect())
-            }
+    ) -> (usize, Vec<[u32; 3]>) {
+        let (mut best, mut count) = (TopK::new(most), 0);
+        for (via, [first, second]) in self.common_neighbours(a, c).filter(|&(via, _)| may_link[via as usize])
+        {
+            let strength =
+                |end, entry: usize| self.counted(EdgeMetric::Jaccard, end, via, self.cooccurrences[entry]);
+            best.offer(via, strength(a, first).min(strength(c, second)));
+            count += 1;
         }
+        (count, best.ranked().into_iter().map(|(via, _)| [a, via, c]).collect())
     }
 
-    fn link(&self, from: u32, to: u32, most: usize) -> Link {
+    pub(crate) fn path(&self, [a, via, c]: [u32; 3], documents: usize) -> LinkPath {
+        LinkPath { via, links: [self.link(a, via, documents), self.link(via, c, documents)] }
+    }
+
+    /// What states the link between two of the graph's concepts, with the `most` recent documents.
+    pub fn link(&self, from: u32, to: u32, most: usize) -> Link {
         let corpus = self.corpus();
-        let [own, other] = [from, to].map(|end| corpus.units_within(end, 0..self.era.units));
+        let [own, other] = [from, to].map(|end| corpus.units_within(end, 0..self.snapshot.units));
         let units = || shared(own, other).map(|[at, _]| own[at]);
         let mut last = None;
         let is_other = |&unit: &u32| {
@@ -60,7 +61,7 @@ impl Graph {
         Link {
             ends: [from, to],
             first_year: units().next().map_or(0, |unit| corpus.year_of(unit)),
-            count: self.entry(from, to).map_or(0, |entry| self.tallies[entry].documents),
+            count: self.entry(from, to).map_or(0, |entry| self.cooccurrences[entry].documents),
             documents: units()
                 .rev()
                 .filter(is_other)

@@ -1,19 +1,22 @@
 //! Literature-based discovery: links that the literature implies but has not yet stated.
 //!
-//! Files become a [`Corpus`] of dated records, and the records up to a year a [`Graph`]. A [`Trainer`] is handed
-//! only the graph, and a [`Scorer`] ranks the [`Pool`] of candidates for a [`Question`].
+//! Files become a [`Corpus`] of dated records, and the records up to a year a [`Graph`]. A [`Ranker`] is trained on
+//! the graph alone, and its [`Scorer`] ranks the candidates of a [`Search`]. A [`BenchmarkPlan`] judges methods on
+//! the years after the cut-off.
 //!
-//! ```no_run
-//! use mnet_discovery::{Corpus, Graph, Method, Question, Scorer, Sources, Task, Trainer, Training};
+//! ```
+//! use mnet_discovery::{Corpus, CorpusFiles, Filter, Graph, Method, Ranker, Scorer, Search, Task, Training};
+//! use mnet_tabular::read::Lines;
 //!
-//! let sources = Sources { input: vec!["pubmed.xml.gz".into()], ..Sources::default() };
-//! let corpus = Corpus::read(&sources, Default::default(), &mnet_tabular::read::Lines::open)?;
+//! let records = "pmid,year,concepts\n1,1980,fish oil|viscosity\n2,1982,viscosity|Raynaud\n";
+//! let files = CorpusFiles { input: vec!["records.csv".into()], ..CorpusFiles::default() };
+//! // `Lines::open` would read the file from disk.
+//! let corpus = Corpus::read(&files, Default::default(), &|path| Lines::new(path, records.as_bytes()))?;
 //! let graph = Graph::at(&corpus, None)?;
-//! let mut trainer = Trainer::new(&graph, Task::Open, Training::default(), &mnet_interrupt::Silent);
-//! let scorer = Scorer::of_ranker(&graph, &trainer.ranker(Method::DEFAULT)?)?;
-//! for (concept, score) in scorer.ranked(&graph.ask(Question::Open(graph.find("Migraine Disorders")?))?) {
-//!     println!("{} {score}", corpus.concepts.label(concept));
-//! }
+//! let ranker = Ranker::train(&graph, Task::Open, Method::DEFAULT, Training::PAPER, &mnet_interrupt::Silent)?;
+//! let search = Search::new(&graph, "Raynaud", None, &Filter::default())?;
+//! let answers = search.answer(&Scorer::new(&graph, &ranker)?, 10)?;
+//! assert_eq!(corpus.concepts.label(answers.best[0].concept), "fish oil");
 //! # Ok::<(), mnet_discovery::Error>(())
 //! ```
 
@@ -24,10 +27,12 @@ mod corpus;
 mod edge_metric;
 mod error;
 mod evidence;
+mod filter;
 mod forecast;
 mod graph;
 pub mod limits;
 mod line;
+mod link_values;
 mod lists;
 mod literature;
 mod method;
@@ -37,22 +42,24 @@ mod question;
 mod ranker;
 mod read;
 mod scorer;
-mod trial;
+mod stored;
+mod test_query;
+mod training;
 
-pub use answers::{Answer, Answers, Inquiry};
-pub use benchmark::{Benchmark, BenchmarkPlan, CaseRank, CaseRanks, RANK_METRICS, RankedCase};
+pub use answers::{Answer, Answers, Search};
+pub use benchmark::{Benchmark, BenchmarkPlan, CaseRank, CaseRanks, Negatives, RANK_METRICS, RankedCase};
 pub use concepts::Concepts;
 pub use corpus::{Corpus, Year};
 pub use edge_metric::EdgeMetric;
 pub use error::Error;
-pub use evidence::{Link, Path};
+pub use evidence::{Link, LinkPath};
+pub use filter::Filter;
 pub use graph::Graph;
 pub use line::Embedding;
 pub use literature::Literature;
-pub use method::{Accumulator, Aggregator, Method, Source};
-pub use neural::{Combiner, Model};
-pub use question::{Pool, Question, Task};
-pub use ranker::{Ranker, Trainer, Training};
-pub use read::{Case, Sources, Wanted, read_cases, read_queries};
+pub use method::{Accumulator, Aggregator, Architecture, Combiner, Family, Method};
+pub use question::{Question, Task};
+pub use ranker::Ranker;
+pub use read::{CorpusFiles, ReadOptions, read_queries};
 pub use scorer::Scorer;
-pub use trial::Trial;
+pub use training::Training;

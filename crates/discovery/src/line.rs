@@ -7,9 +7,10 @@ use std::io::{self, Write};
 use mnet_interrupt::Progress;
 use mnet_learn::{Sampler, generator, vectorised};
 use rand::RngExt;
-use serde::{Deserialize, Serialize};
 
-use crate::{Error, Graph, Training};
+use crate::error::Error;
+use crate::graph::Graph;
+use crate::training::Training;
 
 const NEGATIVES: usize = 5;
 const TARGETS: usize = 1 + NEGATIVES;
@@ -31,7 +32,7 @@ const LANES: usize = 8;
 struct Chunk([f32; LANES]);
 
 /// The first and the second order joined, at unit length, for each concept.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Embedding {
     pub(crate) ids: Vec<String>,
     pub(crate) width: usize,
@@ -51,7 +52,7 @@ impl Embedding {
     pub fn train(graph: &Graph, training: &Training, progress: &dyn Progress) -> Result<Self, Error> {
         training.check()?;
         if graph.links() == 0 {
-            return Err(Error::Unanswerable(format!(
+            return Err(Error::unanswerable(format!(
                 "there is no link up to {} to learn from",
                 graph.cutoff()
             )));
@@ -167,20 +168,20 @@ fn descend(
                 (0..LANES).for_each(|lane| sum[lane] += own[lane] * other[lane]);
             }
         }
-        // Seeing the sums across lanes below, the compiler would split the vectors above.
-        let (sums, mut pulls) = (std::hint::black_box(sums), [0.0; TARGETS]);
-        for (target, (pull, sum)) in pulls.iter_mut().zip(sums).enumerate() {
+        // Without this barrier, the horizontal sums below stop the loop above from being vectorised.
+        let (sums, mut gradients) = (std::hint::black_box(sums), [0.0; TARGETS]);
+        for (target, (gradient, sum)) in gradients.iter_mut().zip(sums).enumerate() {
             let product = ((sum[0] + sum[4]) + (sum[2] + sum[6])) + ((sum[1] + sum[5]) + (sum[3] + sum[7]));
             let step = ((product + BOUND) * (SIGMOID_STEPS as f32 / BOUND / 2.0)) as u32;
-            *pull = rate * (f32::from(target == 0) - sigmoids[(step as usize).min(SIGMOID_STEPS - 1)]);
+            *gradient = rate * (f32::from(target == 0) - sigmoids[(step as usize).min(SIGMOID_STEPS - 1)]);
         }
         for chunk in 0..chunks {
             let own = source[chunk].get().0;
             let mut moved = own;
-            for (pull, target) in pulls.into_iter().zip(targets) {
+            for (gradient, target) in gradients.into_iter().zip(targets) {
                 let mut other = target[chunk].get().0;
-                (0..LANES).for_each(|lane| moved[lane] += pull * other[lane]);
-                (0..LANES).for_each(|lane| other[lane] += pull * own[lane]);
+                (0..LANES).for_each(|lane| moved[lane] += gradient * other[lane]);
+                (0..LANES).for_each(|lane| other[lane] += gradient * own[lane]);
                 target[chunk].set(Chunk(other));
             }
             source[chunk].set(Chunk(moved));

@@ -2,12 +2,12 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
-
-use crate::{Combiner, EdgeMetric, Error, Model, Task};
+use crate::edge_metric::EdgeMetric;
+use crate::error::Error;
+use crate::question::Task;
 
 /// Joins the two links of a path.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Aggregator {
     Min,
     Avg,
@@ -15,25 +15,51 @@ pub enum Aggregator {
 }
 
 /// Joins the paths to one candidate.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Accumulator {
     Sum,
     Max,
 }
 
-/// Where scores come from. Methods with the same source share their training.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Source {
-    Default,
-    Popularity,
-    Metric(EdgeMetric),
-    Net(Model, Combiner),
+/// The neural models of the paper.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Architecture {
+    /// Scores a link, for closed discovery.
+    Cd1,
+    /// Scores a path.
+    Cd2,
+    /// Scores a link, for open discovery.
+    Od1,
+    /// Scores all paths to a candidate.
+    Od2,
 }
 
-/// A source, and for one that scores links, how they make a candidate's score. Displays as `jaccard/min/sum`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// Joins the vectors of two or three concepts into one row of a net's input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Combiner {
+    Average,
+    Concatenate,
+    Hadamard,
+    L1,
+    L2,
+}
+
+/// Where scores come from. Methods with the same family share their training.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Family {
+    /// What is likelier than its popularity explains.
+    Default,
+    /// What is likeliest, by the same model.
+    Forecast,
+    Popularity,
+    Metric(EdgeMetric),
+    Net(Architecture, Combiner),
+}
+
+/// A family, and for one that scores links, how they make a candidate's score. Displays as `jaccard/min/sum`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Method {
-    pub source: Source,
+    pub family: Family,
     pub aggregator: Option<Aggregator>,
     /// Closed discovery has one path for each candidate, and needs none.
     pub accumulator: Option<Accumulator>,
@@ -55,10 +81,43 @@ impl Accumulator {
     }
 }
 
-impl Source {
+impl Architecture {
+    pub const ALL: [Self; 4] = [Self::Cd1, Self::Cd2, Self::Od1, Self::Od2];
+
+    pub fn name(self) -> &'static str {
+        ["cd-1", "cd-2", "od-1", "od-2"][self as usize]
+    }
+
+    pub fn task(self) -> Task {
+        if matches!(self, Self::Cd1 | Self::Cd2) { Task::Closed } else { Task::Open }
+    }
+
+    fn usual_combiner(self) -> Combiner {
+        if self == Self::Od2 { Combiner::Hadamard } else { Combiner::Concatenate }
+    }
+
+    /// The concepts in one row of its input.
+    pub(crate) fn arity(self) -> usize {
+        if matches!(self, Self::Cd1 | Self::Od1) { 2 } else { 3 }
+    }
+}
+
+impl Combiner {
+    pub const ALL: [Self; 5] = [Self::Average, Self::Concatenate, Self::Hadamard, Self::L1, Self::L2];
+
+    pub fn name(self) -> &'static str {
+        ["average", "concatenate", "hadamard", "l1", "l2"][self as usize]
+    }
+
+    pub(crate) fn width(self, vector_width: usize, arity: usize) -> usize {
+        if self == Self::Concatenate { arity * vector_width } else { vector_width }
+    }
+}
+
+impl Family {
     /// Whether it scores single links, which an aggregator then joins.
     pub fn scores_links(self) -> bool {
-        matches!(self, Self::Metric(_) | Self::Net(Model::Cd1 | Model::Od1, _))
+        matches!(self, Self::Metric(_) | Self::Net(Architecture::Cd1 | Architecture::Od1, _))
     }
 
     /// The edge metric that it cannot do without.
@@ -66,36 +125,37 @@ impl Source {
         match self {
             Self::Metric(metric) => Some(metric),
             Self::Net(..) => Some(EdgeMetric::Jaccard),
-            Self::Default | Self::Popularity => None,
+            Self::Default | Self::Forecast | Self::Popularity => None,
         }
     }
 }
 
 impl Method {
-    pub const DEFAULT: Self = Self::plain(Source::Default);
-    pub const POPULARITY: Self = Self::plain(Source::Popularity);
+    pub const DEFAULT: Self = Self::plain(Family::Default);
+    pub const POPULARITY: Self = Self::plain(Family::Popularity);
 
-    const fn plain(source: Source) -> Self {
-        Self { source, aggregator: None, accumulator: None }
+    const fn plain(family: Family) -> Self {
+        Self { family, aggregator: None, accumulator: None }
     }
 
     /// Every method for the `task`, in the order of the paper's tables.
     pub fn all(task: Task) -> Vec<Self> {
-        let models = Model::ALL.into_iter().filter(|model| model.task() == task);
-        let nets = models.flat_map(|model| Combiner::ALL.map(|combiner| Source::Net(model, combiner)));
-        let mut all = vec![Self::DEFAULT, Self::POPULARITY];
-        for source in EdgeMetric::ALL.map(Source::Metric).into_iter().chain(nets) {
-            if !source.scores_links() {
-                all.push(Self::plain(source));
+        let architectures = Architecture::ALL.into_iter().filter(|architecture| architecture.task() == task);
+        let nets = architectures
+            .flat_map(|architecture| Combiner::ALL.map(|combiner| Family::Net(architecture, combiner)));
+        let mut all = vec![Self::DEFAULT, Self::plain(Family::Forecast), Self::POPULARITY];
+        for family in EdgeMetric::ALL.map(Family::Metric).into_iter().chain(nets) {
+            if !family.scores_links() {
+                all.push(Self::plain(family));
             }
-            for aggregator in Aggregator::ALL.map(Some).into_iter().filter(|_| source.scores_links()) {
+            for aggregator in Aggregator::ALL.map(Some).into_iter().filter(|_| family.scores_links()) {
                 match task {
                     Task::Open => all.extend(Accumulator::ALL.map(|it| Self {
-                        source,
+                        family,
                         aggregator,
                         accumulator: Some(it),
                     })),
-                    Task::Closed => all.push(Self { source, aggregator, accumulator: None }),
+                    Task::Closed => all.push(Self { family, aggregator, accumulator: None }),
                 }
             }
         }
@@ -109,11 +169,12 @@ impl Method {
         let combiner = parts.get(1).and_then(|part| Combiner::ALL.into_iter().find(|it| it.name() == *part));
         parts.drain(1..1 + usize::from(combiner.is_some()));
         let fits = |method: &Self| {
-            let (family, group, own_combiner) = match method.source {
-                Source::Default => ("default", "", None),
-                Source::Popularity => ("popularity", "baselines", None),
-                Source::Metric(metric) => (metric.name(), "baselines", None),
-                Source::Net(model, combiner) => (model.name(), "neural", Some(combiner)),
+            let (family, group, own_combiner) = match method.family {
+                Family::Default => ("default", "", None),
+                Family::Forecast => ("forecast", "", None),
+                Family::Popularity => ("popularity", "baselines", None),
+                Family::Metric(metric) => (metric.name(), "baselines", None),
+                Family::Net(architecture, combiner) => (architecture.name(), "neural", Some(combiner)),
             };
             let rule: Vec<&str> = method.rule().collect();
             // One name can then serve both tasks.
@@ -130,9 +191,14 @@ impl Method {
         if !found.is_empty() {
             return Ok(found);
         }
-        Err(Error::Setting(
-            match Model::ALL.into_iter().find(|model| model.name() == parts[0] && model.task() != task) {
-                Some(model) => format!("{} is for {} discovery, not {task}", model.name(), model.task()),
+        Err(Error::setting(
+            match Architecture::ALL
+                .into_iter()
+                .find(|architecture| architecture.name() == parts[0] && architecture.task() != task)
+            {
+                Some(architecture) => {
+                    format!("{} is for {} discovery, not {task}", architecture.name(), architecture.task())
+                }
                 None => format!("there is no method {}. {}", mnet_tabular::quoted(name), Self::grammar(task)),
             },
         ))
@@ -143,12 +209,12 @@ impl Method {
         let found = Self::matching(name, task)?;
         let family = |method: &Self| method.to_string().split('/').next().map(String::from);
         if found.iter().any(|method| family(method) != family(&found[0])) {
-            return Err(Error::Setting(format!(
+            return Err(Error::setting(format!(
                 "{} names several methods; pick one",
                 mnet_tabular::quoted(name)
             )));
         }
-        let is_usual = |method: &&Self| matches!(method.source, Source::Net(model, combiner) if combiner == model.usual_combiner());
+        let is_usual = |method: &&Self| matches!(method.family, Family::Net(architecture, combiner) if combiner == architecture.usual_combiner());
         Ok(*found.iter().find(is_usual).unwrap_or(&found[0]))
     }
 
@@ -160,7 +226,7 @@ impl Method {
         };
         let (metrics, combiners) = (EdgeMetric::ALL.map(EdgeMetric::name), Combiner::ALL.map(Combiner::name));
         format!(
-            "Methods are default, popularity, METRIC/{rule}, {first}/COMBINER/{rule} and {second}/COMBINER. \
+            "Methods are default, forecast, popularity, METRIC/{rule}, {first}/COMBINER/{rule} and {second}/COMBINER. \
              Metrics: {}. Combiners: {}",
             metrics.join(", "),
             combiners.join(", ")
@@ -173,20 +239,21 @@ impl Method {
     }
 }
 
-impl fmt::Display for Source {
+impl fmt::Display for Family {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Default => out.write_str("default"),
+            Self::Forecast => out.write_str("forecast"),
             Self::Popularity => out.write_str("popularity"),
             Self::Metric(metric) => out.write_str(metric.name()),
-            Self::Net(model, combiner) => write!(out, "{}/{}", model.name(), combiner.name()),
+            Self::Net(architecture, combiner) => write!(out, "{}/{}", architecture.name(), combiner.name()),
         }
     }
 }
 
 impl fmt::Display for Method {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{}", self.source)?;
+        write!(out, "{}", self.family)?;
         self.rule().try_for_each(|part| write!(out, "/{part}"))
     }
 }
@@ -209,7 +276,7 @@ mod tests {
         let count = |name| Method::matching(name, Task::Open).map_or(0, |found| found.len());
         assert_eq!(
             ["baselines", "neural", "all", "Doc_Count", "od-1/max", "od-2"].map(count),
-            [49, 35, 85, 6, 10, 5]
+            [49, 35, 86, 6, 10, 5]
         );
         assert_eq!(["", "count/sum", "count/l1", "od-2/min", "cd-1"].map(count), [0; 5]);
         let name = |name, task| Method::named(name, task).unwrap().to_string();

@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use mnet_learn::{larger, smaller, vectorised};
 
-use crate::{Accumulator, Aggregator, Graph, Pool, Question};
+use crate::graph::Graph;
+use crate::method::{Accumulator, Aggregator};
+use crate::question::{Candidates, Question};
 
 /// The totals of so many bytes of concepts are gathered at a time, which keeps them in a near cache.
 const BLOCK_BYTES: usize = 96 << 10;
@@ -45,25 +47,25 @@ pub(crate) fn scores<const LANES: usize>(
     graph: &Graph,
     values: &[[f32; LANES]],
     rules: &[Rule],
-    pool: &Pool,
+    candidates: &Candidates,
 ) -> Vec<Vec<f32>> {
     let mut columns: Vec<Vec<f32>> =
-        rules.iter().map(|_| Vec::with_capacity(pool.candidates.len())).collect();
-    let Question::Open(a) = pool.question else {
-        let mut totals = vec![Totals::EMPTY; pool.entries.len()];
-        let paths = totals.iter_mut().zip(&pool.entries);
+        rules.iter().map(|_| Vec::with_capacity(candidates.concepts.len())).collect();
+    let Question::Open(a) = candidates.question else {
+        let mut totals = vec![Totals::EMPTY; candidates.entries.len()];
+        let paths = totals.iter_mut().zip(&candidates.entries);
         paths.for_each(|(totals, &[first, second])| totals.add_path(values[first], values[second]));
         append(&mut columns, rules, &totals);
         return columns;
     };
     // Each first link's value, and the second links that are still to come.
-    let mut routes: Vec<([f32; LANES], Range<usize>)> =
+    let mut first_links: Vec<([f32; LANES], Range<usize>)> =
         graph.row(a, values).map(|(b, &first)| (first, graph.neighbours.range(b))).collect();
-    let (ends, mut waiting) = (graph.neighbours.items(), &pool.candidates[..]);
+    let (ends, mut waiting) = (graph.neighbours.items(), &candidates.concepts[..]);
     let block = BLOCK_BYTES / size_of::<Totals<LANES>>();
     let mut totals = vec![Totals::EMPTY; block.min(graph.size() as usize)];
     while let Some(&start) = waiting.first() {
-        vectorised!(for (first, rest) in &mut routes {
+        vectorised!(for (first, rest) in &mut first_links {
             let (first, mut used) = (*first, 0);
             for (&c, &second) in ends[rest.clone()].iter().zip(&values[rest.clone()]) {
                 match totals.get_mut(c.wrapping_sub(start) as usize) {

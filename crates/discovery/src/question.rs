@@ -2,12 +2,13 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
+use crate::error::Error;
+use crate::graph::Graph;
 use crate::lists::shared;
-use crate::{Error, Graph};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Task {
     Open,
@@ -25,12 +26,12 @@ pub enum Question {
 
 /// The candidates for one question.
 #[derive(Clone, Debug)]
-pub struct Pool {
-    pub(crate) question: Question,
+pub(crate) struct Candidates {
+    pub question: Question,
     /// Ascending.
-    pub(crate) candidates: Vec<u32>,
+    pub concepts: Vec<u32>,
     /// In closed discovery, each candidate's entry in the rows of A and of C.
-    pub(crate) entries: Vec<[usize; 2]>,
+    pub entries: Vec<[usize; 2]>,
 }
 
 impl Question {
@@ -42,26 +43,16 @@ impl Question {
     }
 }
 
-impl Pool {
-    pub fn question(&self) -> Question {
-        self.question
-    }
-
-    pub fn candidates(&self) -> &[u32] {
-        &self.candidates
-    }
-}
-
 impl Graph {
     /// The candidates for a question, or why it has none.
-    pub fn ask(&self, question: Question) -> Result<Pool, Error> {
-        let (pool, cutoff) = (self.pool(question), self.cutoff());
+    pub(crate) fn ask(&self, question: Question) -> Result<Candidates, Error> {
+        let (candidates, cutoff) = (self.candidates(question), self.cutoff());
         let name = |concept| self.corpus().concepts.full_name(concept);
-        Err(Error::Unanswerable(match question {
+        Err(Error::unanswerable(match question {
             Question::Closed(a, c) if a == c => {
                 format!("closed discovery needs two concepts, not {} twice", name(a))
             }
-            _ if !pool.candidates.is_empty() => return Ok(pool),
+            _ if !candidates.concepts.is_empty() => return Ok(candidates),
             Question::Closed(a, c) => {
                 format!("{} and {} have no common neighbour up to {cutoff}", name(a), name(c))
             }
@@ -70,26 +61,29 @@ impl Graph {
         }))
     }
 
-    pub(crate) fn pool(&self, question: Question) -> Pool {
-        match question {
+    pub(crate) fn candidates(&self, question: Question) -> Candidates {
+        let (concepts, entries) = match question {
             Question::Open(a) => {
-                let (mut is_candidate, near) = (vec![false; self.size() as usize], self.neighbours.get(a));
-                for &b in near {
-                    self.neighbours.get(b).iter().for_each(|&c| is_candidate[c as usize] = true);
-                }
-                near.iter().chain([&a]).for_each(|&b| is_candidate[b as usize] = false);
-                let candidates = (0..self.size()).filter(|&c| is_candidate[c as usize]).collect();
-                Pool { question, candidates, entries: Vec::new() }
+                let is_candidate = self.two_steps_from(a, |_| true);
+                ((0..self.size()).filter(|&c| is_candidate[c as usize]).collect(), Vec::new())
             }
-            Question::Closed(a, c) => {
-                let (candidates, entries) = self.bridges(a, c).unzip();
-                Pool { question, candidates, entries }
-            }
+            Question::Closed(a, c) => self.common_neighbours(a, c).unzip(),
+        };
+        Candidates { question, concepts, entries }
+    }
+
+    /// For each concept, whether it is no neighbour of `a`, but of one that `may_link`.
+    pub(crate) fn two_steps_from(&self, a: u32, may_link: impl Fn(u32) -> bool) -> Vec<bool> {
+        let (mut is_reached, near) = (vec![false; self.size() as usize], self.neighbours.get(a));
+        for &b in near.iter().filter(|&&b| may_link(b)) {
+            self.neighbours.get(b).iter().for_each(|&c| is_reached[c as usize] = true);
         }
+        near.iter().chain([&a]).for_each(|&b| is_reached[b as usize] = false);
+        is_reached
     }
 
     /// The common neighbours, ascending, each with its entry in the rows of `a` and of `c`.
-    pub(crate) fn bridges(&self, a: u32, c: u32) -> impl Iterator<Item = (u32, [usize; 2])> {
+    pub(crate) fn common_neighbours(&self, a: u32, c: u32) -> impl Iterator<Item = (u32, [usize; 2])> {
         let starts = [a, c].map(|end| self.neighbours.range(end).start);
         shared(self.neighbours.get(a), self.neighbours.get(c)).map(move |[first, second]| {
             (self.neighbours.get(a)[first], [starts[0] + first, starts[1] + second])
@@ -109,7 +103,7 @@ impl std::str::FromStr for Task {
     fn from_str(name: &str) -> Result<Self, Error> {
         let task = [Self::Open, Self::Closed].into_iter().find(|task| task.to_string() == name);
         task.ok_or_else(|| {
-            Error::Setting(format!("the task is open or closed, not {}", mnet_tabular::quoted(name)))
+            Error::setting(format!("the task is open or closed, not {}", mnet_tabular::quoted(name)))
         })
     }
 }

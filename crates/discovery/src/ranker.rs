@@ -1,51 +1,42 @@
-//! Training a method, and keeping what it learned.
+//! A trained method.
 
+use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
 use mnet_interrupt::Progress;
-use mnet_store::Container;
-use serde::{Deserialize, Serialize};
+use mnet_store::Provenance;
+use mnet_tabular::counted;
 
-use crate::forecast::Forecaster;
-use crate::neural::Neural;
-use crate::{Embedding, Error, Graph, Method, Source, Task, Year, limits};
+use crate::corpus::Year;
+use crate::error::Error;
+use crate::forecast::{Forecaster, History};
+use crate::graph::Graph;
+use crate::line::Embedding;
+use crate::method::{Family, Method};
+use crate::neural::{Epochs, NeuralRanker};
+use crate::question::Task;
+use crate::training::Training;
 
-/// Any change to what [`Ranker`] serialises, or to the default ranker's features, needs a new version here.
-const RANKER_FILE: Container = Container { kind: "an mnet ranker file", magic: *b"MNETRANK", version: 1 };
-
-/// The seed, and the budget of LINE and the neural rankers. The defaults are the paper's.
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct Training {
-    /// Of each of LINE's orders.
-    pub dimensions: usize,
-    /// Edges that LINE draws for each order; by default in proportion to the graph.
-    pub samples: Option<u64>,
-    pub examples: usize,
-    /// The most; by default the model's.
-    pub epochs: Option<usize>,
-    pub seed: u64,
-}
-
-/// One method, ready to rank.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+/// One method, ready to rank. It displays as a description of itself and of how it was made.
+#[derive(Clone, Debug)]
 pub struct Ranker {
-    method: Method,
-    task: Task,
-    /// The last year that it may have learned from.
-    cutoff: Year,
+    pub(crate) method: Method,
+    pub(crate) task: Task,
+    pub(crate) cutoff: Year,
     pub(crate) learned: Learned,
+    pub(crate) provenance: Provenance,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) enum Learned {
     Nothing,
     Forecaster(Forecaster),
-    Neural(Box<Neural>),
+    Neural(Box<NeuralRanker>),
 }
 
-/// Trains methods on one graph, and so on nothing after its cut-off. They share one embedding.
-pub struct Trainer<'a> {
+/// Trains methods on one graph, and so on nothing after its cut-off. They share one LINE embedding.
+pub(crate) struct Trainer<'a> {
     graph: &'a Arc<Graph>,
     task: Task,
     training: Training,
@@ -53,81 +44,47 @@ pub struct Trainer<'a> {
     embedding: Option<Arc<Embedding>>,
 }
 
-impl Default for Training {
-    fn default() -> Self {
-        Self::PAPER
-    }
-}
-
-impl Training {
-    pub const PAPER: Self = Self { dimensions: 50, samples: None, examples: 200_000, epochs: None, seed: 0 };
-
-    /// Refuses what no data could make right, so that nobody waits for a load first.
-    pub fn check(&self) -> Result<(), Error> {
-        Err(Error::Setting(if !(1..=limits::DIMENSIONS).contains(&self.dimensions) {
-            format!("the dimensions must be from 1 to {}", limits::DIMENSIONS)
-        } else if !(2..=limits::EXAMPLES).contains(&self.examples) {
-            format!("the examples must number from 2 to {}", limits::EXAMPLES)
-        } else if self.samples == Some(0) || self.epochs == Some(0) {
-            "samples and epochs must be at least 1".into()
-        } else {
-            return Ok(());
-        }))
-    }
-}
-
 impl<'a> Trainer<'a> {
     pub fn new(graph: &'a Arc<Graph>, task: Task, training: Training, progress: &'a dyn Progress) -> Self {
         Self { graph, task, training, progress, embedding: None }
     }
 
-    /// The `method` must be one of the task's.
-    pub fn ranker(&mut self, method: Method) -> Result<Ranker, Error> {
+    pub fn train(&mut self, method: Method) -> Result<Ranker, Error> {
         let Self { graph, task, training, progress, .. } = *self;
         training.check()?;
         if !Method::all(task).contains(&method) {
-            return Err(Error::Setting(format!("{method} is no method of {task} discovery")));
+            return Err(Error::setting(format!("{method} is no method of {task} discovery")));
         }
-        let learned = match method.source {
-            Source::Popularity | Source::Metric(_) => Learned::Nothing,
-            Source::Default => Learned::Forecaster(Forecaster::train(graph, task, training.seed, progress)?),
-            Source::Net(model, combiner) => {
+        let learned = match method.family {
+            Family::Popularity | Family::Metric(_) => Learned::Nothing,
+            Family::Default | Family::Forecast => {
+                Learned::Forecaster(Forecaster::train(graph, task, training.seed, progress)?)
+            }
+            Family::Net(architecture, combiner) => {
                 let embedding = match &self.embedding {
                     Some(embedding) => embedding,
                     None => self.embedding.insert(Arc::new(Embedding::train(graph, &training, progress)?)),
                 };
-                Learned::Neural(Box::new(Neural::train(
-                    graph,
-                    embedding,
-                    (model, combiner),
-                    &training,
-                    progress,
-                )?))
+                let net = NeuralRanker::train(graph, embedding, architecture, combiner, &training, progress)?;
+                Learned::Neural(Box::new(net))
             }
         };
-        Ok(Ranker { method, task, cutoff: graph.cutoff(), learned })
+        Ok(Ranker { method, task, cutoff: graph.cutoff(), learned, provenance: Provenance::default() })
     }
 }
 
 impl Ranker {
-    pub fn save(&self, path: &Path) -> Result<(), Error> {
-        Ok(RANKER_FILE.save(path, self)?)
-    }
-
-    pub fn open(path: &Path) -> Result<Self, Error> {
-        let ranker: Self = RANKER_FILE.open(path)?;
-        // The checksum vouches for the bytes, but not for the program that wrote them.
-        let fits = match (&ranker.learned, ranker.method.source) {
-            (Learned::Nothing, Source::Popularity | Source::Metric(_)) => true,
-            (Learned::Forecaster(forecaster), Source::Default) => forecaster.serves(ranker.task),
-            (Learned::Neural(neural), Source::Net(model, combiner)) => neural.is(model, combiner),
-            _ => false,
-        };
-        if fits && Method::all(ranker.task).contains(&ranker.method) {
-            return Ok(ranker);
-        }
-        Err(mnet_store::Error::Damaged { path: path.into(), reason: "its parts do not fit together".into() }
-            .into())
+    /// Trains one of the `task`'s methods, and records the settings and the hashes of the graph's files.
+    pub fn train(
+        graph: &Arc<Graph>,
+        task: Task,
+        method: Method,
+        training: Training,
+        progress: &dyn Progress,
+    ) -> Result<Self, Error> {
+        let paths: Vec<&Path> = graph.corpus().files.iter().map(|file| &*file.path).collect();
+        let provenance = Provenance::new(serde_json::json!(training), &paths)?;
+        Ok(Self { provenance, ..Trainer::new(graph, task, training, progress).train(method)? })
     }
 
     pub fn method(&self) -> Method {
@@ -144,16 +101,40 @@ impl Ranker {
     }
 
     /// Whether it should have learned, but had too little history.
-    pub fn fell_back(&self) -> bool {
-        matches!(&self.learned, Learned::Forecaster(forecaster) if forecaster.history.is_none())
+    pub fn uses_fixed_rule(&self) -> bool {
+        matches!(&self.learned, Learned::Forecaster(Forecaster { history: None, .. }))
     }
 
     /// What it learned from, in a sentence, if it learns.
-    pub fn account(&self) -> Option<String> {
-        match &self.learned {
-            Learned::Nothing => None,
-            Learned::Forecaster(forecaster) => Some(forecaster.to_string()),
-            Learned::Neural(neural) => Some(format!("{} {neural}", self.method.source)),
-        }
+    pub fn training_note(&self) -> Option<String> {
+        let family = self.method.family;
+        Some(match &self.learned {
+            Learned::Nothing => return None,
+            Learned::Forecaster(Forecaster { history: None, .. }) => {
+                format!("{family} has too little history to learn from, and uses its fixed rule")
+            }
+            &Learned::Forecaster(Forecaster {
+                history: Some(History { questions, first, last }), ..
+            }) => {
+                let years = if first == last { first.to_string() } else { format!("{first} to {last}") };
+                format!(
+                    "{family} learned from {} that were answered in {years}",
+                    counted(questions, "question")
+                )
+            }
+            Learned::Neural(net) => {
+                let Epochs { run, best, loss } = net.epochs;
+                format!("{family} keeps epoch {best} of {run}, with a loss of {loss:.4} on held-out examples")
+            }
+        })
+    }
+}
+
+impl fmt::Display for Ranker {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Self { method, task, cutoff, provenance, .. } = self;
+        writeln!(out, "A ranker for {task} discovery by {method}, on records up to {cutoff}")?;
+        self.training_note().iter().try_for_each(|note| writeln!(out, "{note}"))?;
+        write!(out, "{provenance}")
     }
 }

@@ -4,7 +4,7 @@ use std::io::{Cursor, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use mnet_discovery::{Corpus, Error, Graph, Question, Sources, Task, Wanted, read_queries};
+use mnet_discovery::{Corpus, CorpusFiles, Error, Graph, ReadOptions, Task, read_queries};
 use mnet_tabular::read::Lines;
 
 const YEARS: &str = "pmid,year\n11,2001\n12,2002\n13,2003\n";
@@ -16,9 +16,9 @@ fn lines(text: &str) -> Result<Lines, mnet_tabular::Error> {
 }
 
 fn graph(text: &str) -> Result<Arc<Graph>, Error> {
-    let sources = Sources { input: vec!["in".into()], years: Some("years".into()), names: None };
+    let sources = CorpusFiles { input: vec!["in".into()], years: Some("years".into()), names: None };
     let open = |path: &Path| lines(if path == "years" { YEARS } else { text });
-    Graph::at(&Corpus::read(&sources, Wanted::default(), &open)?, None)
+    Graph::at(&Corpus::read(&sources, ReadOptions::default(), &open)?, None)
 }
 
 /// Each link with its first year and its documents.
@@ -27,7 +27,7 @@ fn links(graph: &Graph) -> Vec<String> {
     let pairs =
         (0..graph.size()).flat_map(|a| (0..a).map(move |b| (b, a))).filter(|&(a, b)| graph.are_linked(a, b));
     let describe = |(a, b)| {
-        let link = &graph.evidence(Question::Closed(a, a), b, 1, 9).1[0].links[0];
+        let link = graph.link(a, b, 9);
         format!("{}-{} {} {}", id(a), id(b), link.first_year, link.documents.join(","))
     };
     pairs.map(describe).collect()
@@ -179,8 +179,9 @@ fn real_medline_xml_has_the_links_of_its_table() {
     };
     let folder = Path::new(&data).join("raw/literature");
     let sources =
-        Sources { input: vec![folder.join("pubmed20n0014.first1000.xml.gz")], ..Sources::default() };
-    let xml = Graph::at(&Corpus::read(&sources, Wanted::default(), &Lines::open).unwrap(), None).unwrap();
+        CorpusFiles { input: vec![folder.join("pubmed20n0014.first1000.xml.gz")], ..CorpusFiles::default() };
+    let xml =
+        Graph::at(&Corpus::read(&sources, ReadOptions::default(), &Lines::open).unwrap(), None).unwrap();
     let rows = Lines::open(&folder.join("medline_mesh.tsv.gz")).unwrap().peek_first(1000).unwrap();
     let table = graph(&rows.iter().map(|(_, row)| format!("{row}\n")).collect::<String>()).unwrap();
     assert!(xml.links() > 30_000 && links(&xml) == links(&table));

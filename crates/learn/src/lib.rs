@@ -2,8 +2,9 @@
 
 mod adam;
 mod classifier;
-mod convolution;
+mod cnn;
 mod correlation;
+mod eigen;
 mod interval;
 mod listwise;
 mod mean_sd;
@@ -16,8 +17,9 @@ mod vector;
 
 pub use adam::{Adam, Moments};
 pub use classifier::{Classifier, Examples, Schedule};
-pub use convolution::{WINDOW_ROWS, WindowNet, WindowTraining, Windows};
+pub use cnn::{Cnn, CnnTraining, Windows};
 pub use correlation::rank_correlation;
+pub use eigen::{Eigenpairs, NotConverged, sparse_product};
 pub use interval::Interval;
 pub use listwise::{List, fit_lists};
 pub use mean_sd::MeanSd;
@@ -33,7 +35,7 @@ pub fn sigmoid(logit: f32) -> f32 {
     (1.0 + (-logit.max(-60.0)).exp()).recip()
 }
 
-/// ln(1 + e^x), whose slope is the [`sigmoid`].
+/// ln(1 + e^x), whose gradient is the [`sigmoid`].
 pub fn softplus(x: f32) -> f32 {
     x.max(0.0) + (-x.abs()).exp().ln_1p()
 }

@@ -22,9 +22,9 @@ pub struct List {
 /// A loss with its gradient and Hessian.
 struct Expansion(f64, DVector<f64>, DMatrix<f64>);
 
-/// The weights that minimise the lists' softmax loss plus `stiffness`/2 times the squared distance from `prior`,
+/// The weights that minimise the lists' softmax loss plus `l2_penalty`/2 times the squared distance from `prior`,
 /// each weight measured in its feature's deviation within lists. One that never varies keeps its prior weight.
-pub fn fit_lists(mut lists: Vec<List>, prior: &[f32], stiffness: f64) -> Vec<f32> {
+pub fn fit_lists(mut lists: Vec<List>, prior: &[f32], l2_penalty: f64) -> Vec<f32> {
     let (mut squares, mut items) = (Array1::<f32>::zeros(prior.len()), 1);
     for list in &mut lists {
         // Centring changes no softmax, and spares the sums of squares from cancelling.
@@ -34,7 +34,7 @@ pub fn fit_lists(mut lists: Vec<List>, prior: &[f32], stiffness: f64) -> Vec<f32
         squares += &list.features.mapv(|value| value * value).sum_axis(Axis(0));
         items += list.features.nrows();
     }
-    let penalty = |sum: &f32| stiffness * (f64::from(*sum) / items as f64 + 1e-2);
+    let penalty = |sum: &f32| l2_penalty * (f64::from(*sum) / items as f64 + 1e-2);
     let penalties = DVector::from_iterator(prior.len(), squares.iter().map(penalty));
     let prior = DVector::from_iterator(prior.len(), prior.iter().map(|&weight| f64::from(weight)));
     let expand = |weights: &DVector<f64>| {
@@ -77,8 +77,8 @@ impl List {
         let loss = total * (top + sum.ln()) - self.relevance.dot(&scores);
         let expected = self.features.t().dot(&shares);
         let gradient = &expected * total - self.features.t().dot(&self.relevance);
-        let spread = (&self.features - &expected) * &shares.mapv(f32::sqrt).insert_axis(Axis(1));
-        let (hessian, width) = (spread.t().dot(&spread), weights.len());
+        let deviations = (&self.features - &expected) * &shares.mapv(f32::sqrt).insert_axis(Axis(1));
+        let (hessian, width) = (deviations.t().dot(&deviations), weights.len());
         Expansion(
             loss.into(),
             DVector::from_fn(width, |at, _| gradient[at].into()),

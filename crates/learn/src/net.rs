@@ -31,6 +31,22 @@ impl Net {
         Self { layers: sizes.windows(2).map(layer).collect() }
     }
 
+    /// Each layer's weights by rows, and then its bias.
+    pub fn parameters(&self) -> Vec<f32> {
+        self.layers.iter().flat_map(|layer| layer.weights.iter().chain(&layer.bias)).copied().collect()
+    }
+
+    /// The net with these [`parameters`](Self::parameters), if they are as many as layers of these `sizes` have.
+    pub fn from_parameters(sizes: &[usize], mut values: &[f32]) -> Option<Self> {
+        let layer = |pair: &[usize]| {
+            let weights = values.split_off(..pair[0].checked_mul(pair[1])?)?.to_vec();
+            let weights = Array2::from_shape_vec((pair[1], pair[0]), weights).ok()?;
+            Some(Layer { weights, bias: values.split_off(..pair[1])?.to_vec().into() })
+        };
+        let layers = sizes.windows(2).map(layer).collect::<Option<_>>()?;
+        values.is_empty().then_some(Self { layers })
+    }
+
     /// The sizes of the input and of the output, if the layers fit each other.
     pub fn shape(&self) -> Option<(usize, usize)> {
         let inputs = self.layers.first()?.weights.ncols();

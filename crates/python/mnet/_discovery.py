@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
@@ -32,13 +32,23 @@ class Records:
     epochs: int | None
 
 
+@dataclass(frozen=True)
+class Filter:
+    """What to leave out of the answers, as `src/discovery.rs` takes it."""
+
+    check_tags: bool
+    stop_list: list[str]
+    stop_file: Path | None
+    types: list[str]
+
+
 class Discovery(Estimator):
-    """Finds links that the literature implies but has not yet stated.
+    """Finds links that the literature implies but has not yet stated. Once fitted, it pickles with its records.
 
     Args:
-        method: Such as `default`, `popularity`, `jaccard/min/sum` or `od-2/hadamard`. `evaluate` and `rank_cases`
+        method: Such as `default`, `forecast`, `jaccard/min/sum` or `od-2/hadamard`. `evaluate` and `rank_cases`
             also take several, and the groups `baselines`, `neural` and `all`.
-        task: `open` ranks what will be linked to A, and `closed` what connects A to C.
+        task: `open` ranks what may be linked to A, and `closed` what connects A to C.
         cutoff: The last year to use (all; for `evaluate`, the last that leaves a fifth of the records).
         seed: Seeds all that is drawn at random.
         dimensions: Of each of LINE's two orders.
@@ -76,28 +86,47 @@ class Discovery(Estimator):
 
         Args:
             records: A path, or a frame of documents, years and concepts; or a list of them.
-            names: A table of concepts and their names.
+            names: A table of concepts and their names, and perhaps a column `type`.
             years: A table of documents and their years, for PubTator files.
             ranker: A file from `save` or `--save-ranker`, which takes the place of the method and its training.
         """
         if len(methods := self._methods()) != 1:
             raise ValueError("fit takes one method; evaluate takes several")
-        self._discoverer = _native.Discoverer(self._records(records, names, years), methods[0], ranker, self.threads)
-        self.method_, self.cutoff_, self.summary_ = self._discoverer.describe()
-        warn(self._discoverer.cautions())
+        work = self._records(records, names, years)
+        self._discoverer = _native.Discoverer.fit(work, methods[0], ranker, self.threads)
+        self.method_, self.cutoff_, self.summary_, warnings = self._discoverer.describe()
+        warn(warnings)
         return self
 
-    def predict(self, a: str | int, c: str | int | None = None, *, top: int | None = None) -> pd.DataFrame:
-        """The `top` candidates (all), best first, with their linking concepts and documents parted by `|`.
+    def predict(
+        self,
+        a: str | int,
+        c: str | int | None = None,
+        *,
+        top: int | None = None,
+        types: str | Iterable[str] = (),
+        stop_list: Path | Iterable[str | int] = (),
+        check_tags: bool = False,
+    ) -> pd.DataFrame:
+        """The `top` candidates (all), best first, with their linking concepts and documents separated by `|`.
 
         Args:
             a: A concept's identifier or name.
             c: Another, for closed discovery.
+            types: Answer only with concepts of these types, such as `Chemical` or `Gene` (any).
+            stop_list: Concepts to leave out of the answers and their paths, or the path of a list of them.
+            check_tags: Keep MeSH's check tags, such as Humans, Male and Rats.
         """
-        answers, note = self._fitted().answer(
-            _inputs.text(a), None if c is None else _inputs.text(c), top, self.threads
+        kinds = types.split(",") if isinstance(types, str) else list(types)
+        if isinstance(stop_list, str | os.PathLike):
+            left_out = Filter(check_tags, [], stop_list, kinds)
+        else:
+            cells = stop_list.to_numpy().ravel() if hasattr(stop_list, "to_numpy") else stop_list
+            left_out = Filter(check_tags, [_inputs.text(cell) for cell in cells], None, kinds)
+        answers, warnings = self._fitted().answer(
+            _inputs.text(a), None if c is None else _inputs.text(c), top, left_out, self.threads
         )
-        warn([note] if note else [])
+        warn(warnings)
         return answers
 
     def save(self, path: Path) -> None:
@@ -110,6 +139,7 @@ class Discovery(Estimator):
         *,
         queries: Data = None,
         max_queries: int | None = None,
+        negatives: Literal["all", "matched"] = "all",
         runs: int = _native.RUNS,
         names: Data = None,
         years: Data = None,
@@ -119,11 +149,16 @@ class Discovery(Estimator):
         Args:
             queries: A path, or a list of concepts, or for closed discovery also of pairs (all).
             max_queries: Ask only so many questions, drawn at random (all).
+            negatives: Rank each right answer among all wrong candidates, as the paper does, or among those of like
+                popularity. The frame's `attrs["notes"]` then give the level of chance.
             runs: Seeds to train each neural ranker with. Its results are their mean.
         """
         work = self._records(records, names, years)
-        metrics, notes = _native.benchmark(work, self._methods(), runs, rows(queries), max_queries, self.threads)
-        warn(notes)
+        metrics, notes, warnings = _native.benchmark(
+            work, self._methods(), runs, rows(queries), max_queries, negatives, self.threads
+        )
+        metrics.attrs["notes"] = notes
+        warn(warnings)
         return metrics
 
     def rank_cases(
@@ -136,7 +171,7 @@ class Discovery(Estimator):
         return ranks
 
     def embed(self, records: Data, *, years: Data = None) -> pd.DataFrame:
-        """A row for each concept, with its LINE vector."""
+        """A row for each concept, with its LINE vector. `records` may also be an edge list, with or without weights."""
         import pandas as pd
 
         concepts, vectors = _native.embed(self._records(records, None, years), self.threads)

@@ -4,19 +4,24 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use mnet_discovery::{
-    BenchmarkPlan, Embedding, Error, Graph, Inquiry, Literature, Method, Ranker, Scorer, Sources, Task,
-    Trainer, Training, Year,
+    BenchmarkPlan, Corpus, CorpusFiles, Embedding, Error, Filter, Graph, Literature, Method, Ranker, Scorer,
+    Search, Task, Training, Year,
 };
 use mnet_graph::Memory;
 use mnet_interrupt::Silent;
+use mnet_tabular::read::Lines;
 use numpy::{IntoPyArray, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
+use pyo3::types::PyType;
 
 use crate::failure::Failure;
 use crate::input::Input;
-use crate::table::{Column, Table};
-use crate::wording::reworded;
+use crate::table::Frame;
+use crate::wording::spelled;
 use crate::work::Threads;
+
+/// The corpus and the ranker as bytes, and the graph's cut-off.
+type Pickled = (Vec<u8>, Vec<u8>, Year);
 
 /// An `mnet._discovery.Records`: the data and the settings of one call.
 #[derive(FromPyObject)]
@@ -31,6 +36,15 @@ pub struct Records {
     samples: Option<u64>,
     examples: usize,
     epochs: Option<usize>,
+}
+
+/// An `mnet._discovery.Filter`.
+#[derive(FromPyObject)]
+struct FilterArguments {
+    check_tags: bool,
+    stop_list: Vec<String>,
+    stop_file: Option<PathBuf>,
+    types: Vec<String>,
 }
 
 /// A ranker that is ready for the questions of one graph.
@@ -61,7 +75,7 @@ impl Records {
         training.check()?;
         let mut memory = Memory::default();
         let mut add = |name: &str, input: Input| memory.add(name, input.source);
-        let sources = Sources {
+        let files = CorpusFiles {
             input: (1..)
                 .zip(self.input)
                 .map(|(place, input): (usize, _)| add(&format!("records_{place}"), input))
@@ -71,7 +85,7 @@ impl Records {
         };
         let table = table.map(|(name, input)| add(name, input));
         let literature =
-            Literature { sources: &sources, cutoff, open: &|path| memory.open(path), progress: &Silent };
+            Literature { files: &files, cutoff, open: &|path| memory.open(path), progress: &Silent };
         work(Setting { literature, task, training, table }).map_err(|error| match error {
             Error::Input(error) => memory.show_row(error).into(),
             other => other.into(),
@@ -79,11 +93,31 @@ impl Records {
     }
 }
 
+impl Discoverer {
+    fn on(graph: Arc<Graph>, ranker: Ranker) -> Result<Self, Error> {
+        Ok(Self { scorer: Scorer::new(&graph, &ranker)?, graph, ranker })
+    }
+}
+
 #[pymethods]
 impl Discoverer {
-    /// Trains the `method`, or else opens the file `saved`.
+    /// From a pickle.
     #[new]
-    fn new(
+    fn new(py: Python<'_>, corpus: &[u8], ranker: &[u8], cutoff: Year) -> PyResult<Self> {
+        Threads::default().run(py, || {
+            Ok(Self::on(Graph::at(&Corpus::from_bytes(corpus)?, Some(cutoff))?, Ranker::from_bytes(ranker)?)?)
+        })
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, Pickled)> {
+        let (mut corpus, mut ranker) = (Vec::new(), Vec::new());
+        py.detach(|| self.graph.corpus().write(&mut corpus).and_then(|()| self.ranker.write(&mut ranker)))?;
+        Ok((py.get_type::<Self>(), (corpus, ranker, self.graph.cutoff())))
+    }
+
+    /// Trains the `method`, or else opens the file `saved`.
+    #[staticmethod]
+    fn fit(
         py: Python<'_>,
         records: Records,
         method: &str,
@@ -91,37 +125,29 @@ impl Discoverer {
         threads: Threads,
     ) -> PyResult<Self> {
         let fit = |Setting { literature, task, training, .. }: Setting| {
-            let (graph, ranker) = match saved {
-                Some(path) => {
-                    let ranker = Ranker::open(&path)?;
-                    (literature.graph_for(&ranker)?, ranker)
-                }
-                None => {
-                    let method = Method::named(method, task)?;
-                    let graph = literature.graph(&[method])?;
-                    let ranker = Trainer::new(&graph, task, training, &Silent).ranker(method)?;
-                    (graph, ranker)
-                }
-            };
-            Ok(Self { scorer: Scorer::of_ranker(&graph, &ranker)?, graph, ranker })
+            if let Some(path) = saved {
+                let ranker = Ranker::open(&path)?;
+                return Self::on(literature.graph_for(&ranker)?, ranker);
+            }
+            let method = Method::named(method, task)?;
+            let graph = literature.graph(method)?;
+            Self::on(graph.clone(), Ranker::train(&graph, task, method, training, &Silent)?)
         };
         threads.run(py, || records.with(None, fit))
     }
 
     fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
-        Ok(py.detach(|| self.ranker.save(&path)).map_err(Failure::from)?)
+        let save = || Ranker::FILE.claim(&path, &Default::default())?.write(|out| self.ranker.write(out));
+        Ok(py.detach(save).map_err(Failure::from)?)
     }
 
-    /// The method, the cut-off, and what was loaded and learned.
-    fn describe(&self) -> (String, Year, String) {
-        let lines = [self.graph.corpus().to_string(), self.graph.to_string()]
-            .into_iter()
-            .chain(self.ranker.account());
-        (self.ranker.method().to_string(), self.graph.cutoff(), lines.collect::<Vec<_>>().join("\n"))
-    }
-
-    fn cautions(&self) -> Vec<String> {
-        self.ranker.account().filter(|_| self.ranker.fell_back()).into_iter().collect()
+    /// The method, the cut-off, what was loaded and learned, and any warnings.
+    fn describe(&self) -> (String, Year, String, Vec<String>) {
+        let (Self { graph, ranker, .. }, note) = (self, self.ranker.training_note());
+        let lines: Vec<_> =
+            [graph.corpus().to_string(), graph.to_string()].into_iter().chain(note.clone()).collect();
+        let warnings = note.into_iter().filter(|_| ranker.uses_fixed_rule()).collect();
+        (ranker.method().to_string(), graph.cutoff(), lines.join("\n"), warnings)
     }
 
     fn answer(
@@ -130,24 +156,17 @@ impl Discoverer {
         a: &str,
         c: Option<&str>,
         top: Option<usize>,
+        filter: FilterArguments,
         threads: Threads,
-    ) -> PyResult<(Table, Option<String>)> {
+    ) -> PyResult<(Frame, Vec<String>)> {
         threads.run(py, || {
-            let inquiry = Inquiry::new(&self.graph, a, c)?;
-            let answers = inquiry.answer(&self.scorer, top.unwrap_or(usize::MAX))?;
-            let (concepts, best) = (&self.graph.corpus().concepts, || answers.best.iter());
-            let lists: Vec<[String; 3]> = best().map(|answer| answers.lists(answer)).collect();
-            let table = Table::default()
-                .with("rank", Column::Whole((1..).take(lists.len()).collect()))
-                .with("concept", Column::text(best().map(|answer| concepts.id(answer.concept))))
-                .with("name", Column::text(best().map(|answer| concepts.name(answer.concept))))
-                .with("score", Column::Single(best().map(|answer| answer.score).collect()))
-                .with("paths", Column::Whole(best().map(|answer| answer.path_count as i64).collect()));
-            let titles = ["via", "via_names", "documents"].into_iter().enumerate();
-            let table = titles.fold(table, |table, (at, title)| {
-                table.with(title, Column::text(lists.iter().map(|it| &it[at])))
-            });
-            Ok((table, inquiry.note()))
+            let FilterArguments { check_tags, mut stop_list, stop_file, types } = filter;
+            if let Some(path) = stop_file {
+                stop_list = Filter::read_stop_list(Lines::open(&path)?)?;
+            }
+            let search = Search::new(&self.graph, a, c, &Filter { check_tags, stop_list, types })?;
+            let answers = search.answer(&self.scorer, top.unwrap_or(usize::MAX))?;
+            Ok((Frame(answers.table()), search.warnings.iter().map(spelled).collect()))
         })
     }
 }
@@ -169,6 +188,7 @@ pub fn embed(
 }
 
 #[pyfunction]
+#[allow(clippy::too_many_arguments)]
 pub fn benchmark(
     py: Python<'_>,
     records: Records,
@@ -176,20 +196,14 @@ pub fn benchmark(
     runs: usize,
     queries: Option<Input>,
     max_queries: Option<usize>,
+    negatives: &str,
     threads: Threads,
-) -> PyResult<(Table, Vec<String>)> {
+) -> PyResult<(Frame, Vec<String>, Vec<String>)> {
     let run = |Setting { literature, task, training, table }: Setting| {
-        let found = BenchmarkPlan::new(&methods, Some(task), training, runs)?.run(
-            literature,
-            table.as_deref(),
-            max_queries,
-        )?;
-        let rows: Vec<_> = found.rows().collect();
-        let table = Table::default()
-            .with("method", Column::text(rows.iter().map(|row| &row.0)))
-            .with("metric", Column::text(rows.iter().map(|row| row.1)))
-            .with("value", Column::Double(rows.iter().map(|row| row.2).collect()));
-        Ok((table, found.notes.iter().map(reworded).collect()))
+        let plan = BenchmarkPlan::new(&methods, Some(task), training, runs)?;
+        let found = plan.run(literature, table.as_deref(), max_queries, negatives.parse()?)?;
+        let [notes, warnings] = [&found.notes, &found.warnings].map(|it| it.iter().map(spelled).collect());
+        Ok((Frame(found.table()), notes, warnings))
     };
     threads.run(py, || records.with(queries.map(|input| ("queries", input)), run))
 }
@@ -202,23 +216,11 @@ pub fn rank_cases(
     runs: usize,
     cases: Input,
     threads: Threads,
-) -> PyResult<(Table, Vec<String>)> {
+) -> PyResult<(Frame, Vec<String>)> {
     let run = |Setting { literature, task, training, table }: Setting| {
-        let found = BenchmarkPlan::new(&methods, Some(task), training, runs)?
-            .rank_cases(literature, &table.unwrap_or_default())?;
-        let rows: Vec<_> = found.rows().collect();
-        let table = Table::default()
-            .with("method", Column::text(rows.iter().map(|(method, ..)| method.to_string())))
-            .with("case", Column::text(rows.iter().map(|(_, case, _)| &case.name)))
-            .with("cutoff", Column::Whole(rows.iter().map(|(_, case, _)| case.cutoff.into()).collect()))
-            .with("rank", Column::Double(rows.iter().map(|(.., own)| own.rank).collect()))
-            .with(
-                "candidates",
-                Column::Whole(rows.iter().map(|(_, case, _)| case.candidates as i64).collect()),
-            )
-            .with("ties", Column::Whole(rows.iter().map(|(.., own)| own.ties as i64).collect()))
-            .with("too_many_ties", Column::Truth(rows.iter().map(|(.., own)| own.is_tied()).collect()));
-        Ok((table, found.notes.iter().map(reworded).collect()))
+        let plan = BenchmarkPlan::new(&methods, Some(task), training, runs)?;
+        let found = plan.rank_cases(literature, &table.unwrap_or_default())?;
+        Ok((Frame(found.table()), found.warnings.iter().map(spelled).collect()))
     };
     threads.run(py, || records.with(Some(("cases", cases)), run))
 }
@@ -228,7 +230,7 @@ impl From<Error> for Failure {
         match error {
             Error::Input(error) => error.into(),
             Error::Store(error) => error.into(),
-            _ => Self::value(error),
+            _ => Self::value(spelled(&error.message())),
         }
     }
 }

@@ -77,3 +77,26 @@ impl<'py> IntoPyObject<'py> for Table {
         pandas.call_method("DataFrame", (columns,), Some(&[("copy", false)].into_py_dict(py)?))
     }
 }
+
+/// A result table on its way to pandas.
+pub struct Frame(pub mnet_tabular::Table);
+
+impl<'py> IntoPyObject<'py> for Frame {
+    type Target = PyAny;
+    type Output = Bound<'py, PyAny>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        use mnet_tabular::Cells;
+        let column = |cells| match cells {
+            Cells::Text(names, codes) => Column::Text(names, codes),
+            Cells::Integer(cells) => Column::Whole(cells),
+            Cells::Single(cells) => Column::Single(cells),
+            Cells::Double(cells) => Column::Double(cells),
+            Cells::Boolean(cells) => Column::Truth(cells),
+            Cells::Values(cells) => Column::Double(cells.iter().map(|it| it.number()).collect()),
+        };
+        Table(self.0.into_columns().into_iter().map(|it| (it.key, column(it.cells))).collect())
+            .into_pyobject(py)
+    }
+}

@@ -1,6 +1,7 @@
 """Discovery gives what the command gives, from frames as from files."""
 
 import io
+import pickle
 
 import numpy as np
 import pandas as pd
@@ -60,6 +61,40 @@ def test_rankers_pass_between_the_faces(records, table, command, tmp_path):
     reopened = mnet.Discovery().fit(records, ranker=tmp_path / "copy")
     assert reopened.method_ == "od-1/concatenate/min/sum"
     assert_same(reopened.predict("C3", top=4), fitted.predict("C3").head(4))
+
+
+@pytest.mark.parametrize("method", ["default", "doc-count/min/sum", "od-1"])
+def test_a_fitted_discovery_pickles_with_its_records(records, method):
+    names = pd.DataFrame({"id": ["C3", "C9", "C15"], "name": ["Salt", "Tea", "Rye"], "type": ["Ion", "Food", "Food"]})
+    fitted = mnet.Discovery(method, cutoff=2001, samples=5000, examples=200, epochs=1).fit(records, names=names)
+    restored = pickle.loads(pickle.dumps(fitted))
+    assert_same(restored.predict("Salt"), fitted.predict("Salt"))
+    with pytest.raises(ValueError, match="the input has Food, Ion"):
+        restored.predict("Salt", types="Gene")
+
+
+def test_stated_metrics_survive_a_pickle(tmp_path):
+    rows = ":START_ID,:END_ID,year:int,metric_jaccard:float[]\nA,B,2001,0.1;0.5\nB,C,2000,0;0;0.4\nB,D,2002,0.2\n"
+    (tmp_path / "edges.csv").write_text(rows)
+    restored = pickle.loads(pickle.dumps(mnet.Discovery("jaccard/min/sum").fit(tmp_path / "edges.csv")))
+    assert list(restored.predict("A").score) == pytest.approx([0.4, 0.2])
+
+
+def test_filters_are_the_commands(records, table, command, tmp_path):
+    fitted = mnet.Discovery().fit(records)
+    stopped = fitted.predict("C3", top=2).concept
+    (tmp_path / "stop").write_text("\n".join(stopped))
+    expected = read(command("discover", "open", "C3", "--input", table, "--stop-list", "stop", "--format", "tsv"))
+    assert not expected.concept.isin(stopped).any()
+    for stop_list in (stopped, list(stopped), tmp_path / "stop"):
+        assert_same(fitted.predict("C3", stop_list=stop_list), expected)
+
+
+def test_matched_negatives_and_edge_lists(records):
+    metrics = mnet.Discovery("popularity").evaluate(records, negatives="matched")
+    assert "chance is a mean rank of" in metrics.attrs["notes"][0]
+    edges = pd.DataFrame({"source": ["a", "b"], "target": ["b", "c"], "weight": [0.5, 2]})
+    assert mnet.Discovery(samples=500, dimensions=2).embed(edges).shape == (3, 4)
 
 
 def test_benchmarks_are_the_commands(records, table, command, tmp_path):

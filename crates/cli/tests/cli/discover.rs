@@ -10,7 +10,7 @@ const SWANSON: &str = "pmid\tyear\tconcepts\n\
 const SMALL_NETS: &str = "--dimensions 8 --samples 200000 --examples 4000 --epochs 12";
 
 /// Records from 2000 to 2009 on 240 concepts, of which those alike modulo 8 tend to meet.
-fn topical(last_year: u32) -> String {
+pub fn topical(last_year: u32) -> String {
     let mut state = 1u64;
     let mut below = |bound: u64| {
         state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
@@ -24,6 +24,11 @@ fn topical(last_year: u32) -> String {
         (year <= last_year).then(|| format!("{document}\t{year}\t{}\n", concepts.join("|")))
     };
     (1..1000).filter_map(row).collect()
+}
+
+/// The MAP of chance in the notes of a benchmark with matched negatives.
+fn chance(notes: &str) -> f64 {
+    notes.split_once("and a MAP of ").unwrap().1[..6].parse().unwrap()
 }
 
 #[test]
@@ -66,6 +71,116 @@ fn questions_that_have_no_answer_say_why() {
     fails("open Raynaud --method cd-2", 2, &["cd-2 is for closed discovery"]);
     fails("open Raynaud --method cosine", 2, &["no method \"cosine\"", "jaccard"]);
     fails("open Raynaud --save-ranker in.tsv", 2, &["also an input"]);
+}
+
+#[test]
+fn check_tags_stop_lists_and_types_choose_the_answers_and_change_no_score() {
+    let sandbox = Sandbox::new();
+    let more = "8\t1983\tRaynaud|MESH:D006801\n9\t1983\tMESH:D006801|tea\n10\t1984\tplatelets|Rats\n";
+    sandbox.write("in.tsv", format!("{SWANSON}{more}"));
+    sandbox.write("types.csv", "concept,type\nfish oil,Food\naspirin,Drug\ntea,Food|Drug\n");
+    let line = "discover open Raynaud --input in.tsv --cutoff 1985 --format tsv";
+    let all = table(&sandbox.ok(&format!("{line} --check-tags")).stdout);
+    let answers = |flags: &str| {
+        let rows = table(&sandbox.ok(&format!("{line} {flags}")).stdout);
+        assert!(
+            rows.iter()
+                .all(|row| row["score"] == matching(&all, &[("concept", &row["concept"])])[0]["score"])
+        );
+        let mut found: Vec<_> =
+            rows.iter().map(|row| format!("{} by {}", row["concept"], row["via"])).collect();
+        found.sort();
+        found.join(", ")
+    };
+    assert_eq!(all.len(), 4);
+    assert_eq!(answers("--top 9"), "aspirin by platelets, fish oil by viscosity|platelets");
+    assert!(sandbox.ok(line).stderr.contains("2 MeSH check tags left out; --check-tags keeps them"));
+    assert_eq!(
+        answers("--names types.csv --type drug --check-tags"),
+        "aspirin by platelets, tea by MESH:D006801"
+    );
+    for list in [
+        "Platelets\n",
+        "# mine\r\n\"platelets\",\r\nviscosity, blood\r\n",
+        "id\tnote\nplatelets\tdull",
+        "zinc, platelets",
+    ] {
+        sandbox.write("stop", list);
+        assert_eq!(answers("--stop-list stop"), "fish oil by viscosity", "{list}");
+    }
+    sandbox.fails(&format!("{line} --type Drug"), 1, &["the input has MESH"]);
+    sandbox.fails(
+        &format!("{line} --names types.csv --type Gene"),
+        1,
+        &["no concept has the type", "Drug, Food"],
+    );
+    sandbox.fails(
+        "discover closed Raynaud tea --input in.tsv",
+        1,
+        &["leave none of 1 candidate", "--check-tags"],
+    );
+}
+
+#[test]
+fn types_come_from_pubtator_and_from_a_column_of_the_records() {
+    let sandbox = Sandbox::new();
+    let mentions = [
+        (1, "Disease", "D1"),
+        (1, "Gene", "G2"),
+        (2, "Gene", "G2"),
+        (2, "Chemical", "C3"),
+        (2, "Gene", "G4"),
+    ];
+    sandbox.write("years.tsv", "1\t2000\n2\t2000\n");
+    sandbox.write(
+        "pubtator",
+        mentions.map(|(pmid, kind, id)| format!("{pmid}\t0\t2\t{id}\t{kind}\t{id}\n")).concat(),
+    );
+    let rows = mentions.map(|(pmid, kind, id)| format!("{pmid},2000,{kind},{id}\n"));
+    sandbox.write("records", format!("pmid,year,type,concept\n{}", rows.concat()));
+    for input in ["pubtator --years years.tsv", "records"] {
+        let found = table(
+            &sandbox.ok(&format!("discover open D1 --input {input} --type Chemical --format tsv")).stdout,
+        );
+        assert_eq!(
+            found.iter().map(|row| [&row["concept"], &row["via"]]).collect::<Vec<_>>(),
+            [["C3", "G2"]]
+        );
+    }
+}
+
+#[test]
+fn the_default_puts_the_topic_above_a_concept_that_goes_with_everything() {
+    let sandbox = Sandbox::new();
+    let with_hub = |(at, line): (usize, &str)| {
+        let is_apart = at % 2 == 0 || line.split(['\t', '|']).any(|cell| cell == "C3");
+        format!("{line}{}\n", if is_apart { "" } else { "|hub" })
+    };
+    sandbox.write("in.tsv", topical(2009).lines().enumerate().map(with_hub).collect::<String>());
+    let rank = |method: &str| {
+        let rows = table(
+            &sandbox.ok(&format!("discover open C3 --input in.tsv --format tsv --method {method}")).stdout,
+        );
+        rows.iter().position(|row| row["concept"] == "hub").unwrap()
+    };
+    assert!(rank("forecast") < 3 && rank("default") >= 10, "{:?}", ["forecast", "default"].map(rank));
+}
+
+#[test]
+fn an_edge_list_gives_the_same_vectors_however_it_is_saved() {
+    let sandbox = Sandbox::new();
+    let embed = |text: &str| {
+        sandbox.write("edges", text);
+        sandbox.ok("discover embed --input edges --dimensions 4 --samples 5000").stdout
+    };
+    let plain = embed("1 2 1800\n2 1999 0.5\n1999 1 2\n");
+    assert_eq!(plain.lines().next(), Some("3 8"));
+    assert_eq!(plain, embed("source,target,weight\n1999,1,2\n2,1,1800\n1,2,1800\n2,1999,0.5\n2,2,7\n"));
+    assert_ne!(plain, embed("1\t2\n2\t1999\n1999\t1\n"));
+    assert_eq!(embed("a\tb\nb\tc\n"), embed("a\tb\t1\nb\tc\t1\n"));
+    sandbox.fails("discover embed --input edges --cutoff 2000", 1, &["no years"]);
+    sandbox.write("edges", "a b 0.5\nb c -1\n");
+    sandbox.fails("discover embed --input edges", 1, &["line 2", "negative"]);
 }
 
 #[test]
@@ -131,6 +246,12 @@ fn learned_methods_find_the_topics_that_popularity_cannot() {
     }
     assert_eq!(sandbox.table("out/tables/map.tsv").len(), 4);
     assert!(sandbox.read("out/report.html").contains("od-2/hadamard"));
+
+    let line =
+        "discover benchmark --input in.tsv --cutoff 2006 --method default --negatives matched --out out";
+    let (chance, metrics) = (chance(&sandbox.ok(line).stderr), sandbox.table("out/metrics.tsv"));
+    let map = |method| mean(&metrics, &[("method", method), ("metric", "map")], "value") / chance;
+    assert!((map("popularity") - 1.0).abs() < 0.03 && map("default") > 1.3, "{metrics:?} against {chance}");
 }
 
 #[test]
@@ -213,12 +334,12 @@ fn vectors_are_in_word2vec_format_and_near_within_a_topic() {
 }
 
 #[test]
-fn real_graphs_give_the_reference_values_and_the_default_beats_every_edge_metric() {
+fn real_graphs_give_the_reference_values_and_our_rankers_beat_the_baselines() {
     let Some(data) = test_data("discovery on real graphs") else { return };
     let (raw, sandbox) = (data.join("raw").display().to_string(), Sandbox::new());
     let biogrid = (
         format!("--input {raw}/mouse/BIOGRID-ORGANISM-Mus_musculus-3.2.103.tab.txt.gz --cutoff 2010"),
-        1.5,
+        [1.5, 1.0],
         &[
             ("count/min/sum", "70.8 0.0925 0.1055 0.0438"),
             ("count/max/sum", "65.2 0.1488 0.1563 0.0773"),
@@ -230,15 +351,15 @@ fn real_graphs_give_the_reference_values_and_the_default_beats_every_edge_metric
         format!(
             "--input {raw}/literature/medline_mesh.tsv.gz --cutoff 1978 --queries {raw}/literature/mesh_queries.txt"
         ),
-        1.0,
+        [1.0, 1.1],
         &[
             ("count/min/sum", "1483.9 0.0921 0.0408 0.1345"),
             ("jaccard/max/sum", "1263.9 0.1102 0.0446 0.1452"),
             ("popularity", "1970.3 0.0752 0.0366 0.1082"),
         ][..],
     );
-    for (flags, least_gain, reference) in [biogrid, mesh] {
-        sandbox.ok(&format!("discover benchmark {flags} --out out"));
+    for (flags, [least_gain, least_matched_gain], reference) in [biogrid, mesh] {
+        sandbox.ok(&format!("discover benchmark {flags} --method forecast,baselines --out out"));
         let metrics = sandbox.table("out/metrics.tsv");
         let values = |method: &str| {
             ["mr", "map", "mrr", "r_precision"]
@@ -248,33 +369,63 @@ fn real_graphs_give_the_reference_values_and_the_default_beats_every_edge_metric
             let [mr, map, mrr, precision] = values(method);
             assert_eq!(format!("{mr:.1} {map:.4} {mrr:.4} {precision:.4}"), expected, "{method}");
         }
-        let (own, baselines) = (values("default"), matching(&metrics, &[("metric", "mr")]));
+        let (own, baselines) = (values("forecast"), matching(&metrics, &[("metric", "mr")]));
         assert_eq!(baselines.len(), 50);
-        for method in baselines.iter().map(|row| &row["method"]).filter(|&method| method != "default") {
+        for method in baselines.iter().map(|row| &row["method"]).filter(|&method| method != "forecast") {
             let other = values(method);
-            // On BioGRID popularity has the higher MAP; docs/discovery-results.md says why.
+            // On BioGRID popularity has the higher MAP; docs/discovery.md says why.
             assert!(
                 own[0] < other[0] && (method == "popularity" || own[1] > least_gain * other[1]),
                 "{own:?} against {method}'s {other:?}"
+            );
+        }
+
+        let notes = sandbox.ok(&format!("discover benchmark {flags} --negatives matched --out out")).stderr;
+        let metrics = sandbox.table("out/metrics.tsv");
+        let map = |method: &str| mean(&metrics, &[("method", method), ("metric", "map")], "value");
+        assert!((map("popularity") / chance(&notes) - 1.0).abs() < 0.05, "{notes}");
+        for method in metrics.iter().map(|row| &row["method"]).filter(|&method| method != "default") {
+            assert!(
+                map("default") >= least_matched_gain * map(method),
+                "{} against {method}'s {}",
+                map("default"),
+                map(method)
             );
         }
     }
 }
 
 #[test]
-fn ranker_files_of_format_1_open_and_give_the_answers_that_they_gave() {
-    let sandbox = Sandbox::new();
-    sandbox.write("in.tsv", topical(2009));
-    let fixtures = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/rankers-v1");
-    let expected = table(&std::fs::read_to_string(fixtures.join("expected.tsv")).unwrap());
-    assert_eq!(expected.len(), 4);
-    for row in expected {
-        sandbox.write("ranker", std::fs::read(fixtures.join(&row["file"])).unwrap());
-        let found =
-            sandbox.ok(&format!("discover {} --input in.tsv --ranker ranker --format tsv", row["question"]));
-        let [score, wanted] =
-            [&table(&found.stdout)[0], &row].map(|row| row["score"].parse::<f32>().unwrap());
-        assert_eq!(table(&found.stdout)[0]["concept"], row["concept"]);
-        assert!((score / wanted - 1.0).abs() < 1e-2, "{score} against {row:?}");
+fn few_of_the_first_answers_on_mesh_are_very_common_or_one_offs() {
+    use mnet_discovery::{
+        Corpus, CorpusFiles, Filter, Graph, Method, Ranker, Scorer, Search, Task, Training,
+    };
+    let Some(folder) = test_data("specific answers on MeSH").map(|data| data.join("raw/literature")) else {
+        return;
+    };
+    let files = CorpusFiles { input: vec![folder.join("medline_mesh.tsv.gz")], ..CorpusFiles::default() };
+    let (mut articles, mut text) = (std::collections::HashMap::<&str, usize>::new(), String::new());
+    let mut file = flate2::read::GzDecoder::new(std::fs::File::open(&files.input[0]).unwrap());
+    std::io::Read::read_to_string(&mut file, &mut text).unwrap();
+    for id in text.lines().flat_map(|line| line.rsplit('\t').next().unwrap().split('|')) {
+        *articles.entry(id).or_default() += 1;
     }
+    let corpus = Corpus::read(&files, Default::default(), &mnet_tabular::read::Lines::open).unwrap();
+    let graph = Graph::at(&corpus, None).unwrap();
+    let ranker =
+        Ranker::train(&graph, Task::Open, Method::DEFAULT, Training::PAPER, &mnet_experiment::Silent);
+    let scorer = Scorer::new(&graph, &ranker.unwrap()).unwrap();
+    let first_ten =
+        |a| Search::new(&graph, a, None, &Filter::default()).unwrap().answer(&scorer, 10).unwrap().best;
+    let queries = std::fs::read_to_string(folder.join("mesh_queries.txt")).unwrap();
+    let sizes: Vec<usize> = queries
+        .lines()
+        .flat_map(first_ten)
+        .map(|answer| articles[corpus.concepts.id(answer.concept)])
+        .collect();
+    let is_common = |size: usize| articles.values().filter(|&&other| other > size).count() < 100;
+    let common = sizes.iter().filter(|&&size| is_common(size)).count();
+    let one_offs = sizes.iter().filter(|&&size| size <= 2).count();
+    println!("of {}: {common} common, {one_offs} one-offs", sizes.len());
+    assert!(sizes.len() == 2000 && common <= 300 && one_offs <= 40, "{common} common, {one_offs} one-offs");
 }

@@ -16,6 +16,7 @@ mod names;
 mod plus;
 mod predict;
 mod query;
+mod ranker_files;
 mod report;
 mod reproduce;
 mod resume;

@@ -3,13 +3,15 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use mnet_tabular::read::is_missing;
 use mnet_tabular::{FileSummary, Names, spelling};
 use rayon::prelude::*;
 
-use super::{Corpus, Documents, Era, Given, Year};
-use crate::concepts::{Concept, key};
+use super::{Corpus, Documents, Snapshot, StatedMetrics, Year};
+use crate::concepts::{Concept, Concepts, key};
+use crate::error::Error;
+use crate::limits;
 use crate::lists::Lists;
-use crate::{Concepts, Error, limits};
 
 /// Text mining finds thousands of spellings for a common concept.
 const MOST_SYNONYMS: usize = 24;
@@ -19,7 +21,7 @@ const MOST_SYNONYMS: usize = 24;
 pub(crate) struct Builder {
     /// The file that is being read.
     pub file: FileSummary,
-    pub given: Option<Given>,
+    pub stated: Option<StatedMetrics>,
     keys: Names,
     concepts: Vec<Concept>,
     documents: Documents,
@@ -57,6 +59,19 @@ impl Builder {
             let name = name.replace(char::is_control, " ");
             if own.is_empty() { *own = name } else { synonyms.push(name) }
         }
+    }
+
+    /// Gives a concept a type, such as Chemical, beside any that it has.
+    pub fn classify(&mut self, concept: u32, name: &str) {
+        let types = &mut self.concepts[concept as usize].types;
+        if types.len() < MOST_SYNONYMS && !types.iter().any(|known| known == name) && !is_missing(name) {
+            types.push(name.replace(char::is_control, " "));
+        }
+    }
+
+    /// The number of the concept `id`, if a record has it.
+    pub fn find(&self, id: &str) -> Option<u32> {
+        self.keys.find(key(id))
     }
 
     /// Gives the concept `id`, if there is one, a name that wins over the records'. Tells whether there is.
@@ -114,7 +129,7 @@ impl Builder {
         (0..).zip(&concept_order).for_each(|(new, &old)| renumbered[old as usize] = new);
 
         let (mut units, mut document_of, mut name_of_document) = (Lists::default(), Vec::new(), Vec::new());
-        let (mut eras, mut concepts) = (Vec::new(), Vec::new());
+        let (mut snapshots, mut concepts) = (Vec::new(), Vec::new());
         let origin = |unit: &u32| self.origins[*unit as usize];
         let is_fragment = |unit: &u32| self.fragments.iter().any(|range| range.contains(unit));
         for of_year in order.chunk_by(|a, b| origin(a).0 == origin(b).0) {
@@ -142,32 +157,32 @@ impl Builder {
             }
             let year = origin(&of_year[0]).0;
             let concepts = first_years.partition_point(|&first| first <= year) as u32;
-            eras.push(Era { year, units: units.len() as u32, concepts });
+            snapshots.push(Snapshot { year, units: units.len() as u32, concepts });
         }
         if units.items().len() == units.len() {
             let losses = files.iter().filter_map(FileSummary::loss_note).map(|note| format!("; {note}"));
-            return Err(Error::Unanswerable(format!(
+            return Err(Error::unanswerable(format!(
                 "no record of the input links two concepts{}",
                 losses.collect::<String>()
             )));
         }
-        if let Some(given) = &mut self.given {
+        if let Some(stated) = &mut self.stated {
             name_of_document = Vec::new();
-            for (_, values) in &mut given.values {
+            for (_, values) in &mut stated.values {
                 *values = order.iter().map(|&unit| values[unit as usize]).collect();
             }
         }
         let concepts = concept_order.iter().map(|&old| std::mem::take(&mut self.concepts[old as usize]));
         Ok(Corpus {
-            concepts: Concepts(concepts.collect()),
+            concepts: Concepts::new(concepts.collect()),
             files,
             units_of: units.transposed(concept_order.len()),
             units,
             document_of,
             name_of_document,
             documents: self.documents,
-            eras,
-            given: self.given,
+            snapshots,
+            stated: self.stated,
         })
     }
 

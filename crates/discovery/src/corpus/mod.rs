@@ -14,10 +14,14 @@ use mnet_tabular::{FileSummary, counted};
 pub(crate) use builder::Builder;
 pub(crate) use documents::Documents;
 
+use crate::concepts::Concepts;
+use crate::edge_metric::EdgeMetric;
+use crate::error::Error;
 use crate::lists::Lists;
-use crate::{Concepts, EdgeMetric, Error};
 
 pub type Year = u16;
+/// The year of a plain edge list.
+pub(crate) const UNDATED: Year = 0;
 
 /// All records of the inputs. A unit is a sentence, an article or a row of interactions.
 #[derive(Debug)]
@@ -35,13 +39,13 @@ pub struct Corpus {
     name_of_document: Vec<u32>,
     documents: Documents,
     /// One for each year that has a record. Never empty.
-    pub(crate) eras: Vec<Era>,
-    pub(crate) given: Option<Given>,
+    pub(crate) snapshots: Vec<Snapshot>,
+    pub(crate) stated: Option<StatedMetrics>,
 }
 
 /// How much is known at the end of a year.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Era {
+pub(crate) struct Snapshot {
     pub year: Year,
     pub units: u32,
     pub concepts: u32,
@@ -49,7 +53,7 @@ pub(crate) struct Era {
 
 /// Edge metrics that a file states, where each unit is one edge.
 #[derive(Debug)]
-pub(crate) struct Given {
+pub(crate) struct StatedMetrics {
     /// The year whose values were kept; `None` for the last.
     pub cutoff: Option<Year>,
     pub last_year: Year,
@@ -59,34 +63,35 @@ pub(crate) struct Given {
 impl Corpus {
     /// The first and the last year.
     pub fn years(&self) -> (Year, Year) {
-        let last = self.eras[self.eras.len() - 1].year;
-        (self.eras[0].year, self.given.as_ref().map_or(last, |given| given.last_year.max(last)))
+        let last = self.snapshots[self.snapshots.len() - 1].year;
+        (self.snapshots[0].year, self.stated.as_ref().map_or(last, |stated| stated.last_year.max(last)))
     }
 
     /// The latest year that leaves a fifth of the units to come, or else the first year.
     pub fn benchmark_cutoff(&self) -> Year {
-        let leaves_enough = |era: &&Era| 5 * u64::from(era.units) <= 4 * self.units.len() as u64;
-        self.eras.iter().rfind(leaves_enough).unwrap_or(&self.eras[0]).year
+        let leaves_enough =
+            |snapshot: &&Snapshot| 5 * u64::from(snapshot.units) <= 4 * self.units.len() as u64;
+        self.snapshots.iter().rfind(leaves_enough).unwrap_or(&self.snapshots[0]).year
     }
 
     /// Whether the edge metrics come from the file, and hold for one cut-off only.
     pub fn states_metrics(&self) -> bool {
-        self.given.is_some()
+        self.stated.is_some()
     }
 
     /// Whether a graph of this corpus has the `metric`.
     pub fn has(&self, metric: EdgeMetric) -> bool {
-        self.given.as_ref().is_none_or(|given| given.values.iter().any(|column| column.0 == metric))
+        self.stated.as_ref().is_none_or(|stated| stated.values.iter().any(|column| column.0 == metric))
     }
 
-    pub(crate) fn era(&self, cutoff: Year) -> Result<Era, Error> {
+    pub(crate) fn snapshot(&self, cutoff: Year) -> Result<Snapshot, Error> {
         let (first, last) = self.years();
-        let era = self.eras.iter().rfind(|era| era.year <= cutoff && cutoff <= last);
-        era.copied().ok_or(Error::Cutoff { cutoff, first, last })
+        let snapshot = self.snapshots.iter().rfind(|snapshot| snapshot.year <= cutoff && cutoff <= last);
+        snapshot.copied().ok_or(Error::Cutoff { cutoff, first, last })
     }
 
     pub(crate) fn year_of(&self, unit: u32) -> Year {
-        self.eras[self.eras.partition_point(|era| era.units <= unit)].year
+        self.snapshots[self.snapshots.partition_point(|snapshot| snapshot.units <= unit)].year
     }
 
     /// The concept's units among the `units`.
@@ -110,8 +115,11 @@ impl Corpus {
 
 impl fmt::Display for Corpus {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let ((first, last), concepts) = (self.years(), counted(self.concepts.0.len(), "concept"));
-        write!(out, "{} with {concepts}, from {first} to {last}", counted(self.units.len(), "record"))?;
+        let ((first, last), concepts) = (self.years(), counted(self.concepts.all.len(), "concept"));
+        write!(out, "{} with {concepts}", counted(self.units.len(), "record"))?;
+        if last != UNDATED {
+            write!(out, ", from {first} to {last}")?;
+        }
         FileSummary::notes(&self.files).iter().try_for_each(|note| write!(out, "\n{note}"))
     }
 }

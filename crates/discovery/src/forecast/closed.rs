@@ -1,67 +1,65 @@
-//! The default ranker's evidence that B will be in the document that first links A and C.
+//! The evidence that B will be in the document that first links A and C.
 
-use super::profile::{Profile, TRAITS};
-use crate::{EdgeMetric, Pool};
+use super::graph_features::GraphFeatures;
+use crate::edge_metric::EdgeMetric;
+use crate::question::Candidates;
 
-/// What each feature is, and its weight in the fixed rule. Most are logarithms.
-pub(super) const FEATURES: [(&str, f32); TRAITS + 15] = [
-    ("units", 0.0),
-    ("units, squared", 0.0),
-    ("links", 0.0),
-    ("documents for each unit", 0.0),
-    ("the share of its documents that are of the last year or so", 0.0),
-    ("the share that are of the last four years or so", 0.0),
-    ("documents with few concepts", 0.3),
-    ("the share of its links that are new", 0.0),
-    ("age", 0.0),
-    ("the neighbours' links", 0.0),
-    ("the length of its affinities", 0.0),
-    ("its links' mean affinity", 0.0),
-    ("how near its neighbours are to its topics", 0.0),
-    ("units shared with the rarer end", 0.0),
-    ("the chance of B given that end", 1.0),
-    ("the chance of that end given B", 1.0),
-    ("their affinity", 0.0),
-    ("their link's recency", 0.0),
-    ("the cosine of their topics", 1.5),
-    ("units shared with the commoner end", 0.0),
-    ("the chance of B given that end", 0.0),
-    ("the chance of that end given B", 1.0),
-    ("their affinity", 0.0),
-    ("their link's recency", 0.5),
-    ("the cosine of their topics", 0.0),
-    ("the chance of B given either end", 0.5),
-    ("the sum of the Jaccard indices", 0.0),
-    ("the greater cosine", 0.0),
+/// Six for the link to the rarer end, six for that to the commoner end, and then those of both.
+pub(super) const FEATURES: [&str; 17] = [
+    "rarer-end-shared-units",
+    "given-rarer-end",
+    "rarer-end-given-b",
+    "rarer-end-ppmi",
+    "rarer-end-recency",
+    "rarer-end-svd-cosine",
+    "commoner-end-shared-units",
+    "given-commoner-end",
+    "commoner-end-given-b",
+    "commoner-end-ppmi",
+    "commoner-end-recency",
+    "commoner-end-svd-cosine",
+    "given-either-end",
+    "jaccard-sum",
+    "greater-svd-cosine",
+    "rarer-end-context-cosine",
+    "commoner-end-context-cosine",
 ];
 
-pub(super) fn features(profile: &Profile, ends: [u32; 2], pool: &Pool) -> Vec<[f32; FEATURES.len()]> {
-    let graph = &*profile.graph;
-    let units = |concept: u32| graph.units[concept as usize] as f32;
-    let rarer_first = if (units(ends[0]), ends[0]) <= (units(ends[1]), ends[1]) { [0, 1] } else { [1, 0] };
+pub(super) const FIXED_RULE: &[(&str, f32)] = &[
+    ("small-documents", 0.3),
+    ("given-rarer-end", 1.0),
+    ("rarer-end-given-b", 1.0),
+    ("commoner-end-given-b", 1.0),
+    ("commoner-end-recency", 0.5),
+    ("given-either-end", 0.5),
+    ("rarer-end-context-cosine", 2.0),
+    ("commoner-end-context-cosine", 1.0),
+];
+
+pub(super) fn features(
+    features: &GraphFeatures,
+    ends: [u32; 2],
+    candidates: &Candidates,
+) -> Vec<[f32; FEATURES.len()]> {
+    let graph = &*features.graph;
+    let rarity = |side: usize| (graph.units[ends[side] as usize], ends[side]);
+    let rarer_first = if rarity(0) <= rarity(1) { [0, 1] } else { [1, 0] };
     let row = |(&b, entries): (&u32, &[usize; 2])| {
-        let (mut row, mut chance, mut jaccard, mut likest) = ([0.0; FEATURES.len()], 0.0, 0.0, -1f32);
-        let (traits, rest) = row.split_at_mut(TRAITS);
-        traits.copy_from_slice(&profile.traits[b as usize]);
-        let (sides, joint) = rest.as_chunks_mut();
-        for (features, side) in sides.iter_mut().zip(rarer_first) {
-            let (end, tally) = (ends[side], graph.tallies[entries[side]]);
-            let (both, likeness) = (tally.units as f32, profile.likeness(end, b));
-            let (given_end, given_b) = (both / (units(end) + 1.0), both / (units(b) + 1.0));
-            *features = [
-                both.ln(),
-                given_end.sqrt(),
-                given_b.sqrt(),
-                profile.affinity[entries[side]],
-                (tally.recency + 0.01).ln(),
-                likeness,
-            ];
-            chance += given_end;
-            jaccard += graph.counted(EdgeMetric::Jaccard, end, b, tally);
-            likest = likest.max(likeness);
+        let (mut row, mut given_either, mut jaccard, mut greater) = ([0.0; FEATURES.len()], 0.0, 0.0, -1f32);
+        let (sides, joint) = row.as_chunks_mut();
+        for (own, side) in sides.iter_mut().zip(rarer_first) {
+            let (end, both) = (ends[side], graph.cooccurrences[entries[side]]);
+            let [given_end, given_b] = [end, b].map(|it| both.units as f32 / (graph.popularity(it) + 1.0));
+            let [.., cosine] = features.svd[end as usize].cosines(&features.svd[b as usize]);
+            let (ppmi, recency) = (features.ppmi[entries[side]], (both.recency + 0.01).ln());
+            *own = [(both.units as f32).ln(), given_end.sqrt(), given_b.sqrt(), ppmi, recency, cosine];
+            given_either += given_end;
+            jaccard += graph.counted(EdgeMetric::Jaccard, end, b, both);
+            greater = greater.max(cosine);
         }
-        joint.copy_from_slice(&[chance.ln(), jaccard.ln(), likest]);
+        let [rarer, commoner] = rarer_first.map(|side| features.context_cosine(ends[side], b));
+        joint.copy_from_slice(&[given_either.ln(), jaccard.ln(), greater, rarer, commoner]);
         row
     };
-    pool.candidates.iter().zip(&pool.entries).map(row).collect()
+    candidates.concepts.iter().zip(&candidates.entries).map(row).collect()
 }

@@ -1,12 +1,13 @@
-//! What the nets learn from: as many things that the graph has as things that it lacks.
+//! What the nets learn from: equal numbers of positive and negative examples.
 
 use mnet_learn::Generator;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::Model;
+use crate::error::Error;
+use crate::graph::Graph;
 use crate::lists::Lists;
-use crate::{Error, Graph};
+use crate::method::Architecture;
 
 /// Draws in a row that may fail before the graph counts as having no such example.
 const MOST_FAILURES: usize = 100_000;
@@ -26,8 +27,21 @@ pub(super) struct Examples {
     pub linking: Lists,
 }
 
+/// The common neighbours of `a` and `c`, those with the heaviest link to `a` first.
+pub(super) fn linking(graph: &Graph, jaccard: &[f32], a: u32, c: u32) -> Vec<u32> {
+    let mut common: Vec<(u32, f32)> =
+        graph.common_neighbours(a, c).map(|(b, [entry, _])| (b, jaccard[entry])).collect();
+    common.sort_by(|first, second| second.1.total_cmp(&first.1));
+    common.into_iter().map(|(b, _)| b).collect()
+}
+
 impl Examples {
-    pub fn draw(graph: &Graph, model: Model, count: usize, random: &mut Generator) -> Result<Self, Error> {
+    pub fn draw(
+        graph: &Graph,
+        architecture: Architecture,
+        count: usize,
+        random: &mut Generator,
+    ) -> Result<Self, Error> {
         let linked: Vec<u32> = (0..graph.size()).filter(|&concept| graph.degree(concept) > 0).collect();
         let any = |random: &mut Generator| linked[random.random_range(..linked.len())];
         let are_apart = |a, c| a != c && !graph.are_linked(a, c);
@@ -38,40 +52,40 @@ impl Examples {
             let b = *graph.neighbours.get(a).choose(random)?;
             Some([a, b, *graph.neighbours.get(b).choose(random)?]).filter(|&[a, _, c]| a != c)
         };
-        let jaccard = if model == Model::Od2 { graph.jaccard()? } else { Vec::new() };
+        let jaccard = if architecture == Architecture::Od2 { graph.jaccard()? } else { Vec::new() };
 
         let mut examples = Self::default();
         for _ in 0..count / 2 {
             mnet_interrupt::checkpoint();
             let mut first = |draw: &dyn Fn(&mut Generator) -> Option<[u32; 3]>| {
                 (0..MOST_FAILURES).find_map(|_| draw(random)).ok_or_else(|| {
-                    Error::Unanswerable(format!(
+                    Error::unanswerable(format!(
                         "the graph is too small or too dense to give {} its examples",
-                        model.name()
+                        architecture.name()
                     ))
                 })
             };
-            match model {
-                Model::Cd1 | Model::Od1 => {
+            match architecture {
+                Architecture::Cd1 | Architecture::Od1 => {
                     let link = |random: &mut Generator| {
-                        let entry = random.random_range(..graph.tallies.len());
+                        let entry = random.random_range(..graph.cooccurrences.len());
                         Some([graph.neighbours.owner(entry), graph.neighbours.items()[entry], 0])
                     };
                     examples.add(first(&link)?, 1, 1.0);
                     examples.add(first(&apart)?, 1, 0.0);
                 }
-                Model::Cd2 => {
-                    let strangers = |random: &mut Generator| {
+                Architecture::Cd2 => {
+                    let unlinked = |random: &mut Generator| {
                         let ([a, c, _], b) = (apart(random)?, any(random));
                         (are_apart(a, b) && are_apart(b, c)).then_some([a, b, c])
                     };
                     examples.add(first(&path)?, 2, 1.0);
-                    examples.add(first(&strangers)?, 2, 0.0);
+                    examples.add(first(&unlinked)?, 2, 0.0);
                 }
-                Model::Od2 => {
+                Architecture::Od2 => {
                     let [a, _, c] = first(&|random| path(random).filter(|&[a, _, c]| are_apart(a, c)))?;
                     let [other_a, other_c, _] = first(&apart)?;
-                    let mut linking = super::window::linking(graph, &jaccard, a, c);
+                    let mut linking = self::linking(graph, &jaccard, a, c);
                     let share =
                         linking.len() as f32 / (graph.degree(a) + graph.degree(c) - linking.len()) as f32;
                     examples.add_window([a, c], &linking, 100.0 * share)?;

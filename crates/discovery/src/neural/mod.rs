@@ -1,152 +1,122 @@
 //! The neural rankers of Crichton et al. (2020), on frozen LINE vectors.
 
-mod combiner;
+mod cnn;
 mod epochs;
 mod examples;
+mod inputs;
 mod perceptron;
-mod window;
 
-use std::fmt;
 use std::sync::Arc;
 
 use mnet_interrupt::Progress;
-use mnet_learn::{Net, WindowNet, generator};
+use mnet_learn::{Cnn, Net, generator};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
-pub use combiner::Combiner;
-use combiner::Inputs;
-use epochs::Outcome;
-use examples::Examples;
+pub(crate) use epochs::Epochs;
+use examples::{Examples, linking};
+use inputs::NetInputs;
 
-use crate::{Embedding, Error, Graph, Pool, Question, Task, Training};
+use crate::error::Error;
+use crate::graph::Graph;
+use crate::line::Embedding;
+use crate::method::{Architecture, Combiner};
+use crate::question::{Candidates, Question};
+use crate::training::Training;
 
 /// Rows that go through a net at once.
 const CHUNK: usize = 256;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Model {
-    /// Scores a link, for closed discovery.
-    Cd1,
-    /// Scores a path.
-    Cd2,
-    /// Scores a link, for open discovery.
-    Od1,
-    /// Scores all paths to a candidate.
-    Od2,
-}
-
 /// A trained net with the vectors that it reads.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Neural {
-    combiner: Combiner,
-    embedding: Arc<Embedding>,
-    weights: Weights,
-    outcome: Outcome,
+#[derive(Clone, Debug)]
+pub(crate) struct NeuralRanker {
+    pub combiner: Combiner,
+    pub embedding: Arc<Embedding>,
+    pub weights: Weights,
+    pub epochs: Epochs,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-enum Weights {
+#[derive(Clone, Debug)]
+pub(crate) enum Weights {
     Perceptron(Net),
-    Window(WindowNet),
+    Cnn(Cnn),
 }
 
 /// A net on the graph that it is to rank in.
-pub(crate) struct Applied {
+pub(crate) struct NeuralScorer {
     graph: Arc<Graph>,
-    inputs: Inputs,
+    inputs: NetInputs,
     weights: Weights,
     /// By entry, to order a window's rows.
     jaccard: Vec<f32>,
 }
 
-impl Model {
-    pub const ALL: [Self; 4] = [Self::Cd1, Self::Cd2, Self::Od1, Self::Od2];
-
-    pub fn name(self) -> &'static str {
-        ["cd-1", "cd-2", "od-1", "od-2"][self as usize]
+impl Weights {
+    pub fn parameters(&self) -> Vec<f32> {
+        match self {
+            Self::Perceptron(net) => net.parameters(),
+            Self::Cnn(net) => net.parameters(),
+        }
     }
 
-    pub fn task(self) -> Task {
-        if matches!(self, Self::Cd1 | Self::Cd2) { Task::Closed } else { Task::Open }
-    }
-
-    pub(crate) fn usual_combiner(self) -> Combiner {
-        if self == Self::Od2 { Combiner::Hadamard } else { Combiner::Concatenate }
-    }
-
-    /// The concepts in one row of its input.
-    fn arity(self) -> usize {
-        if matches!(self, Self::Cd1 | Self::Od1) { 2 } else { 3 }
+    /// `None` unless there are as many `values` as the `architecture` has with so many `inputs`.
+    pub fn from_parameters(architecture: Architecture, inputs: usize, values: &[f32]) -> Option<Self> {
+        match architecture {
+            Architecture::Od2 => Cnn::from_parameters(inputs, values).map(Self::Cnn),
+            _ => Net::from_parameters(&perceptron::layers(inputs), values).map(Self::Perceptron),
+        }
     }
 }
 
-impl Neural {
+impl NeuralRanker {
     pub fn train(
         graph: &Graph,
         embedding: &Arc<Embedding>,
-        (model, combiner): (Model, Combiner),
+        architecture: Architecture,
+        combiner: Combiner,
         training: &Training,
         progress: &dyn Progress,
     ) -> Result<Self, Error> {
-        let most_epochs = training.epochs.unwrap_or(if model == Model::Od2 { 20 } else { 150 });
-        progress.begin(&format!("training {}/{}", model.name(), combiner.name()), most_epochs as u64);
-        let (inputs, mut random) =
-            (Inputs::new(embedding, graph, combiner)?, generator(training.seed, "neural"));
-        let examples = Examples::draw(graph, model, training.examples, &mut random)?;
-        let (weights, outcome) = if model == Model::Od2 {
-            let learner = window::Learner::new(&inputs, &examples, &mut random);
-            epochs::run(learner, &examples, most_epochs, &mut random, progress)
+        let (is_cnn, random) = (architecture == Architecture::Od2, &mut generator(training.seed, "neural"));
+        let most_epochs = training.epochs.unwrap_or(if is_cnn { 20 } else { 150 });
+        progress.begin(&format!("training {}/{}", architecture.name(), combiner.name()), most_epochs as u64);
+        let inputs = NetInputs::new(embedding, graph, combiner)?;
+        let examples = Examples::draw(graph, architecture, training.examples, random)?;
+        let (weights, epochs) = if is_cnn {
+            let learner = cnn::Learner::new(&inputs, &examples, random);
+            let (net, epochs) = epochs::run(learner, &examples, most_epochs, random, progress);
+            (Weights::Cnn(net), epochs)
         } else {
-            let learner = perceptron::Learner::new(&inputs, model.arity(), &mut random);
-            epochs::run(learner, &examples, most_epochs, &mut random, progress)
+            let learner = perceptron::Learner::new(&inputs, architecture.arity(), random);
+            let (net, epochs) = epochs::run(learner, &examples, most_epochs, random, progress);
+            (Weights::Perceptron(net), epochs)
         };
-        Ok(Self { combiner, embedding: embedding.clone(), weights, outcome })
+        Ok(Self { combiner, embedding: embedding.clone(), weights, epochs })
     }
 
-    /// Whether it is whole, and of this kind.
-    pub fn is(&self, model: Model, combiner: Combiner) -> bool {
-        let Embedding { ids, width, values } = &*self.embedding;
-        let is_whole = *width > 0 && Some(values.len()) == ids.len().checked_mul(*width) && !ids.is_empty();
-        is_whole
-            && self.combiner == combiner
-            && match &self.weights {
-                Weights::Perceptron(net) => {
-                    model != Model::Od2 && net.shape() == Some((combiner.width(*width, model.arity()), 2))
-                }
-                Weights::Window(net) => model == Model::Od2 && net.takes(combiner.width(*width, 3)),
-            }
-    }
-
-    pub fn on(&self, graph: &Arc<Graph>) -> Result<Applied, Error> {
-        let inputs = Inputs::new(&self.embedding, graph, self.combiner)?;
-        let jaccard = if matches!(self.weights, Weights::Window(_)) { graph.jaccard()? } else { Vec::new() };
-        Ok(Applied { graph: graph.clone(), inputs, weights: self.weights.clone(), jaccard })
+    pub fn scorer(&self, graph: &Arc<Graph>) -> Result<NeuralScorer, Error> {
+        let inputs = NetInputs::new(&self.embedding, graph, self.combiner)?;
+        let jaccard = if matches!(self.weights, Weights::Cnn(_)) { graph.jaccard()? } else { Vec::new() };
+        Ok(NeuralScorer { graph: graph.clone(), inputs, weights: self.weights.clone(), jaccard })
     }
 }
 
-impl Applied {
+impl NeuralScorer {
     /// For each entry, the probability that its ends are linked.
     pub fn link_scores(&self) -> Vec<[f32; 1]> {
         let pairs = self.graph.map_entries(|from, to, _| [from, to]);
         self.odds(&pairs).into_iter().map(|odds| [mnet_learn::sigmoid(odds)]).collect()
     }
 
-    /// Scores before the net's last squashing, which keeps their order but would round some to ties.
-    pub fn scores(&self, pool: &Pool) -> Vec<f32> {
-        match (pool.question, &self.weights) {
+    /// Scores before the net's sigmoid or softplus, which keeps their order but would round some to ties.
+    pub fn scores(&self, candidates: &Candidates) -> Vec<f32> {
+        match (candidates.question, &self.weights) {
             (Question::Closed(a, c), _) => {
-                self.odds(&pool.candidates.iter().map(|&b| [a, b, c]).collect::<Vec<_>>())
+                self.odds(&candidates.concepts.iter().map(|&b| [a, b, c]).collect::<Vec<_>>())
             }
-            (Question::Open(a), Weights::Window(net)) => in_chunks(&pool.candidates, |candidates| {
+            (Question::Open(a), Weights::Cnn(net)) => in_chunks(&candidates.concepts, |candidates| {
                 let mut windows = self.inputs.no_windows();
                 for &c in candidates {
-                    self.inputs.add_window(
-                        &mut windows,
-                        a,
-                        &window::linking(&self.graph, &self.jaccard, a, c),
-                        c,
-                    );
+                    self.inputs.add_window(&mut windows, a, &linking(&self.graph, &self.jaccard, a, c), c);
                 }
                 net.logits(&windows)
             }),
@@ -166,11 +136,4 @@ impl Applied {
 fn in_chunks<T: Sync>(items: &[T], score: impl Fn(&[T]) -> Vec<f32> + Sync) -> Vec<f32> {
     let chunks = items.par_chunks(CHUNK).inspect(|_| mnet_interrupt::checkpoint());
     chunks.flat_map_iter(&score).collect()
-}
-
-impl fmt::Display for Neural {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let Outcome { epochs, best_epoch, loss } = self.outcome;
-        write!(out, "keeps epoch {best_epoch} of {epochs}, with a loss of {loss:.4} on held-out examples")
-    }
 }

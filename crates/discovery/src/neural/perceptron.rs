@@ -3,19 +3,21 @@
 use mnet_learn::{Adam, Generator, Moments, Net, sigmoid, softplus};
 use ndarray::Array2;
 
-use super::Weights;
-use super::combiner::Inputs;
 use super::epochs::Learn;
 use super::examples::Example;
+use super::inputs::NetInputs;
 
-const HIDDEN: usize = 100;
 const RATE: f32 = 1e-4;
 
 pub(super) struct Learner<'a> {
-    inputs: &'a Inputs,
+    inputs: &'a NetInputs,
     arity: usize,
     net: Net,
     moments: Moments,
+}
+
+pub(super) fn layers(inputs: usize) -> [usize; 3] {
+    [inputs, 100, 2]
 }
 
 /// The positive output less the negative one, whose sigmoid is the softmax of the two.
@@ -30,10 +32,10 @@ fn cross_entropy(odds: &[f32], batch: &[Example]) -> f32 {
         .sum()
 }
 
-/// The mean cross-entropy's slope at the two outputs.
-fn slope(odds: &[f32], batch: &[Example]) -> Array2<f32> {
+/// The mean cross-entropy's gradient at the two outputs.
+fn gradient(odds: &[f32], batch: &[Example]) -> Array2<f32> {
     Array2::from_shape_fn((2, batch.len()), |(output, at)| {
-        // Errors that small would only breed subnormal numbers.
+        // Smaller errors would lead to subnormal numbers, which are slow.
         let error =
             Some(sigmoid(odds[at]) - batch[at].target).filter(|error| error.abs() > 1e-9).unwrap_or(0.0);
         (if output == 1 { error } else { -error }) / batch.len() as f32
@@ -41,11 +43,11 @@ fn slope(odds: &[f32], batch: &[Example]) -> Array2<f32> {
 }
 
 impl<'a> Learner<'a> {
-    pub fn new(inputs: &'a Inputs, arity: usize, random: &mut Generator) -> Self {
+    pub fn new(inputs: &'a NetInputs, arity: usize, random: &mut Generator) -> Self {
         Self {
             inputs,
             arity,
-            net: Net::new(&[inputs.row_width(arity), HIDDEN, 2], random),
+            net: Net::new(&layers(inputs.row_width(arity)), random),
             moments: Moments::default(),
         }
     }
@@ -56,10 +58,12 @@ impl<'a> Learner<'a> {
 }
 
 impl Learn for Learner<'_> {
+    type Net = Net;
+
     fn step(&mut self, batch: &[Example], step: i32) {
         let rows = self.rows(batch);
         let outputs = self.net.outputs(rows.t());
-        let gradient = self.net.gradient(rows.t(), &outputs, slope(&log_odds(&outputs), batch));
+        let gradient = self.net.gradient(rows.t(), &outputs, gradient(&log_odds(&outputs), batch));
         self.moments.descend(&mut self.net, &gradient, Adam::usual(RATE, step), 0.0);
     }
 
@@ -67,8 +71,8 @@ impl Learn for Learner<'_> {
         cross_entropy(&log_odds(&self.net.outputs(self.rows(batch).t())), batch)
     }
 
-    fn weights(&self) -> Weights {
-        Weights::Perceptron(self.net.clone())
+    fn net(&self) -> Net {
+        self.net.clone()
     }
 }
 
@@ -78,10 +82,10 @@ mod tests {
 
     /// `mnet-learn` checks the layers below in the same way.
     #[test]
-    fn the_slope_at_the_outputs_matches_finite_differences() {
+    fn the_gradient_at_the_outputs_matches_finite_differences() {
         let batch = [1.0, 0.0, 1.0].map(|target| Example { concepts: [0; 3], target });
         let outputs = ndarray::array![[0.3f32, -1.0, 2.0], [1.1, 0.4, -0.5]];
-        for (place, &found) in slope(&log_odds(std::slice::from_ref(&outputs)), &batch).indexed_iter() {
+        for (place, &found) in gradient(&log_odds(std::slice::from_ref(&outputs)), &batch).indexed_iter() {
             let loss = |by: f32| {
                 let mut nudged = outputs.clone();
                 nudged[place] += by;

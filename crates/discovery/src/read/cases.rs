@@ -6,7 +6,9 @@ use mnet_tabular::read::{Lines, is_missing};
 use mnet_tabular::{Error, quoted};
 
 use super::year::{year_at, year_in};
-use crate::{Graph, Task, Year};
+use crate::corpus::Year;
+use crate::graph::Graph;
+use crate::question::Task;
 
 /// A known discovery: A leads to C, through B if that is known.
 #[derive(Clone, Debug, PartialEq)]
@@ -68,11 +70,9 @@ pub fn read_queries(
 ) -> Result<(Vec<Vec<u32>>, Vec<String>), Error> {
     let (mut rows, mut problems, mut line, mut is_first) = (Vec::new(), Vec::new(), String::new(), true);
     let clean = |text: &'_ str| text.trim().trim_matches([',', ';']).trim().trim_matches('"').to_string();
-    let ids = graph.corpus().concepts.by_key();
-    let find = |text: &str| {
-        ids.get(crate::concepts::key(&clean(text)))
-            .copied()
-            .or_else(|| graph.corpus().concepts.matching(&clean(text)).ok().flatten())
+    let find = |text: &str| match graph.corpus().concepts.all_matching(&clean(text))[..] {
+        [only] => Some(only),
+        _ => None,
     };
     while lines.read(&mut line)?.is_some() {
         if line.trim_start().starts_with('#') || clean(&line).is_empty() {

@@ -3,10 +3,10 @@
 use mnet_tabular::read::{Lines, Row, Sample};
 use mnet_tabular::{Error, quoted};
 
-use super::Wanted;
+use super::options::ReadOptions;
 use super::year::year_at;
-use crate::corpus::{Builder, Given};
-use crate::{EdgeMetric, Year};
+use crate::corpus::{Builder, StatedMetrics, Year};
+use crate::edge_metric::EdgeMetric;
 
 const COLUMNS: [&str; 3] = [":START_ID", ":END_ID", "year:int"];
 
@@ -14,7 +14,12 @@ pub fn fit(sample: &Sample) -> Option<Sample> {
     sample.with_header(&COLUMNS)
 }
 
-pub fn read(mut lines: Lines, table: &Sample, wanted: Wanted, builder: &mut Builder) -> Result<(), Error> {
+pub fn read(
+    mut lines: Lines,
+    table: &Sample,
+    options: ReadOptions,
+    builder: &mut Builder,
+) -> Result<(), Error> {
     let (start, end, year) =
         (table.column(&COLUMNS[..1])?, table.column(&COLUMNS[1..2])?, table.column(&COLUMNS[2..])?);
     let column_of = |metric: EdgeMetric| {
@@ -23,10 +28,11 @@ pub fn read(mut lines: Lines, table: &Sample, wanted: Wanted, builder: &mut Buil
             names.flat_map(|name| ["float", "int"].map(|kind| format!("metric_{name}:{kind}[]")));
         titles.find_map(|title| table.position(&title)).map(|column| (metric, column))
     };
-    let stated: Vec<(EdgeMetric, usize)> = EdgeMetric::ALL.into_iter().filter_map(column_of).collect();
-    let kept: Vec<_> = stated.iter().filter(|(metric, _)| wanted.metrics.contains(metric)).collect();
+    let columns: Vec<(EdgeMetric, usize)> = EdgeMetric::ALL.into_iter().filter_map(column_of).collect();
+    let kept: Vec<_> = columns.iter().filter(|(metric, _)| options.metrics.contains(metric)).collect();
     let values = kept.iter().map(|(metric, _)| (*metric, Vec::new())).collect();
-    let (mut given, mut concepts) = (Given { cutoff: wanted.cutoff, last_year: 0, values }, Vec::new());
+    let (mut stated, mut concepts) =
+        (StatedMetrics { cutoff: options.cutoff, last_year: 0, values }, Vec::new());
     builder.file.rows = lines.for_each_row(table, |row| {
         let first_year = year_at(row, year)?.ok_or_else(|| row.error("the year is missing"))?;
         for column in [start, end] {
@@ -37,18 +43,18 @@ pub fn read(mut lines: Lines, table: &Sample, wanted: Wanted, builder: &mut Buil
             builder.file.drop("edges without two different ends", row.get(start));
             return Ok(());
         }
-        if let Some(&(_, column)) = stated.first() {
+        if let Some(&(_, column)) = columns.first() {
             let later_years = row.get(column).bytes().filter(|&byte| byte == b';').count();
-            given.last_year = given.last_year.max(first_year.saturating_add(later_years.min(1000) as Year));
+            stated.last_year = stated.last_year.max(first_year.saturating_add(later_years.min(1000) as Year));
         }
         // An edge from after the cut-off needs no value, but keeps its place.
-        let age = wanted.cutoff.unwrap_or(Year::MAX).saturating_sub(first_year);
-        for (&&(_, column), (_, values)) in kept.iter().zip(&mut given.values) {
+        let age = options.cutoff.unwrap_or(Year::MAX).saturating_sub(first_year);
+        for (&&(_, column), (_, values)) in kept.iter().zip(&mut stated.values) {
             values.push(value_at(row, column, age)?);
         }
         builder.unit(None, first_year, &mut concepts).map_err(|problem| row.error(problem))
     })?;
-    builder.given = Some(given);
+    builder.stated = Some(stated);
     Ok(())
 }
 

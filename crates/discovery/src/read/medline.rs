@@ -5,8 +5,7 @@ use mnet_tabular::read::Lines;
 use quick_xml::events::{BytesStart, Event};
 
 use super::year::year_in;
-use crate::Year;
-use crate::corpus::Builder;
+use crate::corpus::{Builder, Year};
 
 /// A file that cannot be read is not, and its reader will say why.
 pub fn is_xml(lines: &mut Lines) -> bool {

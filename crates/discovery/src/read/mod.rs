@@ -1,10 +1,12 @@
 //! Files to a [`Corpus`]. Each file's format is told from its content.
 
 mod cases;
+mod edge_list;
 mod interactions;
 mod lion;
 mod medline;
 mod names;
+mod options;
 mod pubtator;
 mod records;
 mod year;
@@ -17,13 +19,14 @@ use mnet_tabular::{Error as FileError, FileSummary};
 use serde::Serialize;
 
 pub use cases::{Case, read_cases, read_queries};
+pub use options::ReadOptions;
 
-use crate::corpus::Builder;
-use crate::{Corpus, EdgeMetric, Error, Year};
+use crate::corpus::{Builder, Corpus};
+use crate::error::Error;
 
 /// The files of a corpus.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub struct Sources {
+pub struct CorpusFiles {
     /// Files of records; a folder means its files.
     pub input: Vec<PathBuf>,
     /// Documents and their years, for PubTator files.
@@ -32,18 +35,10 @@ pub struct Sources {
     pub names: Option<PathBuf>,
 }
 
-/// What to keep of a file that states every metric for every year, and is too large to keep whole.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Wanted<'a> {
-    /// `None` for the last year.
-    pub cutoff: Option<Year>,
-    pub metrics: &'a [EdgeMetric],
-}
-
 impl Corpus {
-    pub fn read(sources: &Sources, wanted: Wanted, open: Opener) -> Result<Arc<Self>, Error> {
+    pub fn read(sources: &CorpusFiles, options: ReadOptions, open: Opener) -> Result<Arc<Self>, Error> {
         if sources.input.is_empty() {
-            return Err(Error::Setting("name the records with --input".into()));
+            return Err(Error::setting("there are no records to read"));
         }
         let (mut builder, mut files, mut paths) = (Builder::default(), Vec::new(), Vec::new());
         for path in &sources.input {
@@ -62,11 +57,11 @@ impl Corpus {
         let years = sources.years.as_ref().map(|path| year::Years::read(open(path)?)).transpose()?;
         for path in &paths {
             builder.file = summary(path);
-            builder.file.format = read_file(open(path)?, years.as_ref(), wanted, &mut builder)?.into();
-            if builder.given.is_some() && paths.len() > 1 {
+            builder.file.format = read_file(open(path)?, years.as_ref(), options, &mut builder)?.into();
+            if builder.stated.is_some() && paths.len() > 1 {
                 return Err(FileError::in_file(
                     path,
-                    "LION's edges cannot be joined with other files; name it alone",
+                    "a list of edges cannot be joined with other files; name it alone",
                 )
                 .into());
             }
@@ -88,7 +83,7 @@ fn summary(path: &Path) -> FileSummary {
 fn read_file(
     mut lines: Lines,
     years: Option<&year::Years>,
-    wanted: Wanted,
+    options: ReadOptions,
     builder: &mut Builder,
 ) -> Result<&'static str, FileError> {
     if medline::is_xml(&mut lines) {
@@ -99,10 +94,14 @@ fn read_file(
     }
     let sample = lines.sample()?;
     if let Some(table) = lion::fit(&sample) {
-        return lion::read(lines, &table, wanted, builder).map(|()| "LION's edges");
+        return lion::read(lines, &table, options, builder).map(|()| "LION's edges");
     }
     match interactions::read(&mut lines, &sample, builder)? {
         Some(description) => Ok(description),
+        None if options.edge_lists && edge_list::fits(&sample) => match options.cutoff {
+            Some(_) => Err(sample.error("an edge list has no years, so it takes no cut-off")),
+            None => edge_list::read(lines, &sample, builder).map(|()| "an edge list"),
+        },
         None => records::read(lines, &sample, builder).map(|()| records::DESCRIPTION),
     }
 }

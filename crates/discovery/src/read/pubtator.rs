@@ -84,6 +84,7 @@ pub fn read(mut lines: Lines, years: Option<&Years>, builder: &mut Builder) -> R
         let ids = identifiers(kind, ids);
         for id in &ids {
             let Some(concept) = builder.concept(id).map_err(at_line)? else { continue };
+            builder.classify(concept, kind);
             if ids.len() == 1 {
                 builder.call(concept, text);
             }

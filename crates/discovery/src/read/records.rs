@@ -14,7 +14,8 @@ pub fn read(mut lines: Lines, sample: &Sample, builder: &mut Builder) -> Result<
     let Dated { sample: table, document, year, others } = Dated::judge(sample).filter(|it| !it.others.is_empty()).ok_or_else(|| {
         sample.error("expected rows with the columns document, year and concepts, or a BioGRID, MEDLINE, PubTator or LION file")
     })?;
-    let columns = concept_columns(&table, others)?;
+    let columns = concept_columns(&table, others.clone())?;
+    let types = others.into_iter().find(|it| table.title(*it).has("type") && !columns.contains(it));
     // Unquoted lists spill into columns without a title.
     let spill = table
         .header()
@@ -34,12 +35,15 @@ pub fn read(mut lines: Lines, sample: &Sample, builder: &mut Builder) -> Result<
                 concepts.extend(builder.concept(id).map_err(|problem| row.error(problem))?);
             }
         }
+        if let (Some(column), &[concept]) = (types, &concepts[..]) {
+            builder.classify(concept, row.get(column));
+        }
         let added =
             builder.document(row.get(document)).and_then(|it| builder.unit(Some(it), year, &mut concepts));
         added.map_err(|problem| row.error(problem))
     })?;
     let spilled = if table.header().is_none() { spill..table.width() } else { 0..0 };
-    table.account([document, year].into_iter().chain(columns).chain(spilled), &mut builder.file);
+    table.account([document, year].into_iter().chain(columns).chain(types).chain(spilled), &mut builder.file);
     builder.join_lone_concepts(first);
     Ok(())
 }

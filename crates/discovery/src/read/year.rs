@@ -5,8 +5,7 @@ use std::collections::HashMap;
 use mnet_tabular::read::{Lines, Row, Sample, is_missing};
 use mnet_tabular::{Error, quoted};
 
-use crate::Year;
-use crate::corpus::Documents;
+use crate::corpus::{Documents, Year};
 
 pub const CONCEPT_TITLES: &str = "concept mesh term keyword entity entities descriptor heading gene protein";
 const PLAUSIBLE: std::ops::Range<Year> = 1500..2200;

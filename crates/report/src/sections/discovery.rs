@@ -1,4 +1,4 @@
-//! Discovery benchmarks, in the shape of the paper's tables: a row for each source and a column for each rule.
+//! Discovery benchmarks, in the shape of the paper's tables: a row for each family and a column for each rule.
 
 use mnet_discovery::{Benchmark, CaseRank, CaseRanks, Method, RANK_METRICS};
 
@@ -10,7 +10,7 @@ use crate::{CaptionedTable, Field, Value};
 /// The table's name, the title and the decimals of each of [`RANK_METRICS`].
 const METRICS: [(&str, &str, usize); 4] =
     [("mr", "Mean rank", 1), ("map", "MAP", 4), ("mrr", "MRR", 4), ("r-precision", "R-precision", 4)];
-/// With more methods than this, the summary has only each source's best.
+/// With more methods than this, the summary has only each family's best.
 const LONGEST_SUMMARY: usize = 20;
 const FIRST_COLUMN: &str = "Methods without an aggregator stand in the first column.";
 
@@ -39,7 +39,7 @@ pub(crate) fn benchmark(found: &Benchmark) -> Vec<Section> {
         "a higher MAP and a lower mean rank are better.",
         bars,
     );
-    summary.notes = [&found.accounts[..], &found.notes].concat();
+    summary.notes = found.notes.iter().chain(&found.warnings).map(ToString::to_string).collect();
 
     let table = |metric: usize| {
         by_rule(METRICS[metric].0, &format!("{}.", METRICS[metric].1), methods, |at| value(at, metric))
@@ -79,7 +79,10 @@ pub(crate) fn cases(found: &CaseRanks) -> Vec<Section> {
         by_rule("median-rank", &format!("Median rank. {star}"), methods, median),
     ];
     vec![
-        Section { notes: found.notes.clone(), ..Section::new("Summary", [table.main()]) },
+        Section {
+            notes: found.warnings.iter().map(ToString::to_string).collect(),
+            ..Section::new("Summary", [table.main()])
+        },
         Section::new("Every method", tables),
     ]
 }
@@ -91,10 +94,10 @@ fn summarised(methods: &[Method], measure: &str, loss: impl Fn(usize) -> f64) ->
     if methods.len() <= LONGEST_SUMMARY {
         return (order, format!("Methods by {measure}."));
     }
-    let sources = distinct(order.iter().map(|&at| methods[at].source));
-    let best = sources
+    let families = distinct(order.iter().map(|&at| methods[at].family));
+    let best = families
         .into_iter()
-        .filter_map(|source| order.iter().copied().find(|&at| methods[at].source == source));
+        .filter_map(|family| order.iter().copied().find(|&at| methods[at].family == family));
     (
         best.collect(),
         format!("Methods by {measure}, each metric and net with the rule that did best on these queries."),
@@ -113,15 +116,15 @@ fn by_rule(
     if rules.is_empty() {
         rules.push("value".into());
     }
-    let row = |source| {
+    let row = |family| {
         let cell = |(column, title): (usize, &String)| {
             let fits = |method: &Method| {
-                method.source == source
+                method.family == family
                     && (rule(method) == *title || (column == 0 && method.aggregator.is_none()))
             };
             Field::new(title, methods.iter().position(fits).map_or(Value::Exact(f64::NAN), &value))
         };
-        [Field::new("approach", &source.to_string())]
+        [Field::new("approach", &family.to_string())]
             .into_iter()
             .chain(rules.iter().enumerate().map(cell))
             .collect()
@@ -129,6 +132,6 @@ fn by_rule(
     CaptionedTable::new(
         name,
         caption,
-        distinct(methods.iter().map(|method| method.source)).into_iter().map(row),
+        distinct(methods.iter().map(|method| method.family)).into_iter().map(row),
     )
 }

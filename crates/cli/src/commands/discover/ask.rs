@@ -1,19 +1,21 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use mnet_discovery::{Answers, Inquiry, Link, Method, Question, Ranker, Scorer, Task, Trainer};
+use mnet_discovery::{Answers, Filter, Link, Method, Question, Ranker, Scorer, Search, Task};
 use mnet_experiment::ResultsFolder;
-use mnet_graph::counted;
+use mnet_tabular::counted;
+use mnet_tabular::read::Lines;
 use serde::Serialize;
 
 use super::{RecordArgs, TrainingArgs};
 use crate::commands::answer::{Format, deliver};
 use crate::commands::refuse_to_overwrite;
 use crate::console::Console;
+use crate::flags::spelled;
 
 const SHOWN: usize = 10;
 
-/// Rank the concepts that are likeliest to be linked to A next
+/// Rank the concepts that the literature ties to A without linking the two
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  mnet discover open \"Migraine Disorders\" --input pubmed/ --cutoff 1985",
@@ -42,6 +44,7 @@ pub struct Closed {
 }
 
 #[derive(clap::Args, Serialize)]
+#[serde(rename_all = "kebab-case")]
 struct Ask {
     #[arg(long, value_name = "NAME", default_value = "default", conflicts_with = "ranker")]
     method: String,
@@ -52,6 +55,15 @@ struct Ask {
     #[arg(long, value_name = "FILE")]
     #[serde(skip)]
     save_ranker: Option<PathBuf>,
+    /// Answer only with concepts of these types, such as Chemical or Gene
+    #[arg(long = "type", value_name = "TYPE,...", value_delimiter = ',')]
+    types: Vec<String>,
+    /// Concepts to leave out of the answers and their paths, one identifier or name a line
+    #[arg(long, value_name = "FILE")]
+    stop_list: Option<PathBuf>,
+    /// Keep MeSH's check tags, such as Humans, Male and Rats
+    #[arg(long)]
+    check_tags: bool,
     /// Answers to print [default: 10 as text, all as a table]
     #[arg(long, value_name = "N", alias = "top-k")]
     #[serde(skip)]
@@ -93,38 +105,42 @@ impl Ask {
         let method =
             saved.as_ref().map_or_else(|| Method::named(&self.method, task), |ranker| Ok(ranker.method()))?;
         let folder = self.out.as_deref().map(ResultsFolder::new).transpose()?;
+        let stop_list = self.stop_list.as_deref().map(|path| Filter::read_stop_list(Lines::open(path)?));
+        let stop_list = stop_list.transpose()?.unwrap_or_default();
+        let filter = Filter { check_tags: self.check_tags, stop_list, types: self.types.clone() };
 
-        let sources = self.records.sources();
+        let sources = self.records.files();
         let literature = self.records.literature(&sources, console);
-        let graph =
-            saved.as_ref().map_or_else(|| literature.graph(&[method]), |it| literature.graph_for(it))?;
+        let graph = saved.as_ref().map_or_else(|| literature.graph(method), |it| literature.graph_for(it))?;
         super::note_graph(&graph, console);
-        let inquiry = Inquiry::new(&graph, a, c)?;
-        inquiry.note().into_iter().for_each(|note| console.note(note));
+        let search = Search::new(&graph, a, c, &filter)?;
+        search.warnings.iter().chain(&search.note).for_each(|note| console.note(spelled(note)));
         if let Some(path) = &self.save_ranker {
             refuse_to_overwrite(path, super::files(&graph))?;
         }
 
-        let ranker =
-            saved.map_or_else(|| Trainer::new(&graph, task, training, console).ranker(method), Ok)?;
-        ranker.account().into_iter().for_each(|account| console.note(account));
-        self.save_ranker.iter().try_for_each(|path| ranker.save(path))?;
+        let ranker = saved.map_or_else(|| Ranker::train(&graph, task, method, training, console), Ok)?;
+        ranker.training_note().into_iter().for_each(|note| console.note(note));
+        if let Some(path) = &self.save_ranker {
+            Ranker::FILE.claim(path, &Default::default())?.write(|out| ranker.write(out))?;
+        }
         let printed = self.top.unwrap_or(if self.format == Format::Text { SHOWN } else { usize::MAX });
         let most = if folder.is_some() { usize::MAX } else { printed };
-        let mut answers = inquiry.answer(&Scorer::of_ranker(&graph, &ranker)?, most)?;
+        let mut answers = search.answer(&Scorer::new(&graph, &ranker)?, most)?;
 
         if let Some(mut folder) = folder {
-            super::tables::add_answers(&mut folder, &answers)?;
+            folder.add("answers.tsv", |out| answers.table().write_tsv(out))?;
+            folder.add("links.tsv", |out| answers.links_table().write_tsv(out))?;
             folder.record("question", [a].into_iter().chain(c).collect::<Vec<_>>());
             folder.record("method", method.to_string());
             folder.record("cutoff", graph.cutoff());
-            let files: Vec<_> = super::files(&graph).chain(&self.ranker).collect();
+            let files: Vec<_> = super::files(&graph).chain(&self.ranker).chain(&self.stop_list).collect();
             folder.commit_settings(&format!("discover {task}"), self, Some(training.seed), &files)?;
         }
         answers.best.truncate(printed);
         deliver(None, console, |out| match self.format {
             Format::Text => describe(out, &answers, method),
-            Format::Tsv => super::tables::write_answers(&answers, out),
+            Format::Tsv => answers.table().write_tsv(out),
         })?;
         if let Some(out) = &self.out {
             console.note(format_args!("All answers and their links are in {}", out.display()));
@@ -136,7 +152,7 @@ impl Ask {
 fn describe(out: &mut dyn Write, answers: &Answers, method: Method) -> io::Result<()> {
     let concepts = &answers.graph.corpus().concepts;
     let question = match answers.question {
-        Question::Open(a) => format!("What will be linked to {}?", concepts.full_name(a)),
+        Question::Open(a) => format!("What may be linked to {}?", concepts.full_name(a)),
         Question::Closed(a, c) => {
             format!("What connects {} to {}?", concepts.full_name(a), concepts.full_name(c))
         }

@@ -2,13 +2,14 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use mnet_discovery::{BenchmarkPlan, Method, Task};
+use mnet_discovery::{BenchmarkPlan, Method, Negatives, Task};
 use mnet_experiment::ResultsFolder;
 use mnet_report::Report;
 use serde::Serialize;
 
 use super::{RecordArgs, TrainingArgs};
 use crate::console::Console;
+use crate::flags::spelled;
 use crate::summary::{note_folder, print_report};
 
 /// Judge methods on the links that came after a cut-off, or on known discoveries
@@ -34,6 +35,10 @@ pub struct Benchmark {
     /// Ask only so many questions, drawn at random [default: all]
     #[arg(long, value_name = "N")]
     max_queries: Option<NonZeroUsize>,
+    /// Rank each right answer among all wrong candidates, as the paper does, or among those of like popularity
+    #[arg(long, default_value = "all", conflicts_with = "cases")]
+    #[arg(value_parser = PossibleValuesParser::new(["all", "matched"]).try_map(|name| name.parse::<Negatives>()))]
+    negatives: Negatives,
     /// Rank the known discoveries in a table with the columns a, b, c and cutoff
     #[arg(long, value_name = "FILE", conflicts_with_all = ["queries", "max_queries"])]
     cases: Option<PathBuf>,
@@ -57,31 +62,42 @@ struct Settings<'a> {
     plan: &'a BenchmarkPlan,
     #[serde(rename = "max-queries")]
     max_queries: Option<NonZeroUsize>,
+    negatives: Negatives,
 }
 
 impl Benchmark {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
         let plan = BenchmarkPlan::new(&self.methods, self.task, self.training.training(), self.runs)?;
         let mut folder = self.out.as_deref().map(ResultsFolder::new).transpose()?;
-        let sources = self.records.sources();
+        let sources = self.records.files();
         let literature = self.records.literature(&sources, console);
 
-        let (report, files, notes) = if let Some(cases) = &self.cases {
+        let (report, tables, files, notes) = if let Some(cases) = &self.cases {
             let found = plan.rank_cases(literature, cases)?;
-            folder.iter_mut().try_for_each(|folder| super::tables::add_case_ranks(folder, &found))?;
-            (Report::of_cases(&found), found.files, found.notes)
+            let tables = vec![("cases.tsv", found.table()), ("metrics.tsv", found.metrics_table())];
+            (Report::of_cases(&found), tables, found.files, found.warnings)
         } else {
-            let found = plan.run(literature, self.queries.as_deref(), self.max_queries.map(usize::from))?;
-            folder.iter_mut().try_for_each(|folder| super::tables::add_benchmark(folder, &found))?;
-            (
-                Report::of_benchmark(&found),
-                super::files(&found.graph).cloned().collect(),
-                [found.accounts, found.notes].concat(),
-            )
+            let sample = self.max_queries.map(usize::from);
+            let found = plan.run(literature, self.queries.as_deref(), sample, self.negatives)?;
+            if let Some(folder) = &mut folder {
+                folder.record("cutoff", found.graph.cutoff());
+                folder.record("queries", found.queries);
+            }
+            let (tables, files) =
+                (vec![("metrics.tsv", found.table())], super::files(&found.graph).cloned().collect());
+            (Report::of_benchmark(&found), tables, files, [found.notes, found.warnings].concat())
         };
+        let notes: Vec<String> = notes.iter().map(spelled).collect();
         if let Some(mut folder) = folder {
+            tables.iter().try_for_each(|(name, table)| folder.add(name, |out| table.write_tsv(out)))?;
+            folder.record("notes", notes.clone());
             report.write(&mut folder)?;
-            let settings = Settings { records: &self.records, plan: &plan, max_queries: self.max_queries };
+            let settings = Settings {
+                records: &self.records,
+                plan: &plan,
+                max_queries: self.max_queries,
+                negatives: self.negatives,
+            };
             let files: Vec<_> = files.iter().chain(&self.queries).chain(&self.cases).collect();
             folder.commit_settings("discover benchmark", &settings, Some(plan.training.seed), &files)?;
         }

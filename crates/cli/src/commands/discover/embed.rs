@@ -9,7 +9,10 @@ use crate::console::Console;
 
 /// Write each concept's LINE vector in word2vec's text format
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  mnet discover embed --input biogrid.tab3.txt --out vectors.txt")]
+#[command(
+    after_help = "Example:\n  mnet discover embed --input edges.tsv --out vectors.txt",
+    mut_arg("input", |arg| arg.help("An edge list of two nodes and perhaps a weight, or records as for the other commands"))
+)]
 pub struct Embed {
     /// The file to write [default: standard output]
     #[arg(long, value_name = "FILE")]
@@ -22,9 +25,9 @@ pub struct Embed {
 
 impl Embed {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
-        let (sources, training) = (self.records.sources(), self.line.training());
+        let (files, training) = (self.records.files(), self.line.training());
         training.check()?;
-        let graph = self.records.literature(&sources, console).graph_to_embed()?;
+        let graph = self.records.literature(&files, console).graph_to_embed()?;
         super::note_graph(&graph, console);
         if let Some(out) = &self.out {
             refuse_to_overwrite(out, super::files(&graph))?;

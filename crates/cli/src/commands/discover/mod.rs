@@ -3,11 +3,10 @@
 mod ask;
 mod benchmark;
 mod embed;
-mod tables;
 
 use std::path::PathBuf;
 
-use mnet_discovery::{Graph, Literature, Sources, Training, Year};
+use mnet_discovery::{CorpusFiles, Graph, Literature, Training, Year};
 use mnet_graph::text::Lines;
 use serde::Serialize;
 
@@ -32,7 +31,7 @@ struct RecordArgs {
     /// A table of documents and their years, for PubTator files
     #[arg(long, value_name = "FILE")]
     years: Option<PathBuf>,
-    /// A table of concepts and their names
+    /// A table of concepts and their names, and perhaps a column of types
     #[arg(long, value_name = "FILE", visible_alias = "term-names")]
     names: Option<PathBuf>,
     /// The last year to use [default: the data's last]
@@ -80,12 +79,12 @@ impl Discover {
 }
 
 impl RecordArgs {
-    fn sources(&self) -> Sources {
-        Sources { input: self.input.clone(), years: self.years.clone(), names: self.names.clone() }
+    fn files(&self) -> CorpusFiles {
+        CorpusFiles { input: self.input.clone(), years: self.years.clone(), names: self.names.clone() }
     }
 
-    fn literature<'a>(&self, sources: &'a Sources, console: &'a Console) -> Literature<'a> {
-        Literature { sources, cutoff: self.cutoff, open: &Lines::open, progress: console }
+    fn literature<'a>(&self, files: &'a CorpusFiles, console: &'a Console) -> Literature<'a> {
+        Literature { files, cutoff: self.cutoff, open: &Lines::open, progress: console }
     }
 }
 

@@ -1,36 +1,26 @@
-//! The net of `od-2`, which reads all paths from A to C as one window.
+//! The CNN of `od-2`, which reads all paths from A to C as one window.
 
-use mnet_learn::{Adam, Generator, WindowNet, WindowTraining, Windows, softplus};
+use mnet_learn::{Adam, Cnn, CnnTraining, Generator, Windows, softplus};
 
-use super::Weights;
-use super::combiner::Inputs;
 use super::epochs::Learn;
 use super::examples::{Example, Examples};
-use crate::Graph;
+use super::inputs::NetInputs;
 use crate::lists::Lists;
 
 const RATE: f32 = 1e-5;
 
 pub(super) struct Learner<'a> {
-    inputs: &'a Inputs,
+    inputs: &'a NetInputs,
     linking: &'a Lists,
-    training: WindowTraining,
-}
-
-/// The common neighbours of `a` and `c`, those with the heaviest link to `a` first.
-pub(super) fn linking(graph: &Graph, jaccard: &[f32], a: u32, c: u32) -> Vec<u32> {
-    let mut bridges: Vec<(u32, f32)> =
-        graph.bridges(a, c).map(|(b, [entry, _])| (b, jaccard[entry])).collect();
-    bridges.sort_by(|first, second| second.1.total_cmp(&first.1));
-    bridges.into_iter().map(|(b, _)| b).collect()
+    training: CnnTraining,
 }
 
 impl<'a> Learner<'a> {
-    pub fn new(inputs: &'a Inputs, examples: &'a Examples, random: &mut Generator) -> Self {
+    pub fn new(inputs: &'a NetInputs, examples: &'a Examples, random: &mut Generator) -> Self {
         Self {
             inputs,
             linking: &examples.linking,
-            training: WindowTraining::new(WindowNet::new(inputs.row_width(3), random)),
+            training: CnnTraining::new(Cnn::new(inputs.row_width(3), random)),
         }
     }
 
@@ -44,6 +34,8 @@ impl<'a> Learner<'a> {
 }
 
 impl Learn for Learner<'_> {
+    type Net = Cnn;
+
     fn step(&mut self, batch: &[Example], step: i32) {
         let targets: Vec<f32> = batch.iter().map(|example| example.target).collect();
         self.training.step(&self.windows(batch), &targets, Adam::usual(RATE, step));
@@ -54,7 +46,7 @@ impl Learn for Learner<'_> {
         logits.iter().zip(batch).map(|(&logit, example)| (softplus(logit) - example.target).powi(2)).sum()
     }
 
-    fn weights(&self) -> Weights {
-        Weights::Window(self.training.net.clone())
+    fn net(&self) -> Cnn {
+        self.training.net.clone()
     }
 }

@@ -1,52 +1,33 @@
-//! Turns the vectors of two or three concepts into one row of a net's input.
+//! The rows that the nets read.
 
 use std::collections::HashMap;
 
 use mnet_learn::Windows;
 use ndarray::Array2;
-use serde::{Deserialize, Serialize};
 
-use crate::{Embedding, Error, Graph};
+use crate::error::Error;
+use crate::graph::Graph;
+use crate::line::Embedding;
+use crate::method::Combiner;
 
 /// The paper scales its unit vectors by this.
 const SCALE: f32 = 10.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Combiner {
-    Average,
-    Concatenate,
-    Hadamard,
-    L1,
-    L2,
-}
-
 /// The scaled vectors of a graph's concepts, and how they are combined.
-pub(super) struct Inputs {
+pub(super) struct NetInputs {
     combiner: Combiner,
     width: usize,
     values: Vec<f32>,
 }
 
-impl Combiner {
-    pub const ALL: [Self; 5] = [Self::Average, Self::Concatenate, Self::Hadamard, Self::L1, Self::L2];
-
-    pub fn name(self) -> &'static str {
-        ["average", "concatenate", "hadamard", "l1", "l2"][self as usize]
-    }
-
-    pub(super) fn width(self, vector_width: usize, arity: usize) -> usize {
-        if self == Self::Concatenate { arity * vector_width } else { vector_width }
-    }
-}
-
-impl Inputs {
+impl NetInputs {
     pub fn new(embedding: &Embedding, graph: &Graph, combiner: Combiner) -> Result<Self, Error> {
         let (known, mut values): (HashMap<&str, &[f32]>, _) = (embedding.vectors().collect(), Vec::new());
         let concepts = &graph.corpus().concepts;
         for concept in 0..graph.size() {
             let vector = known.get(concepts.id(concept)).ok_or_else(|| {
                 let name = concepts.full_name(concept);
-                Error::Unanswerable(format!("the ranker has no vector for {name}; a neural ranker needs the input and the cut-off of its training"))
+                Error::unanswerable(format!("the ranker has no vector for {name}; a neural ranker needs the input and the cut-off of its training"))
             })?;
             values.extend(vector.iter().map(|value| value * SCALE));
         }
@@ -101,7 +82,7 @@ mod tests {
     #[test]
     fn triples_fold_from_the_left() {
         let row = |combiner| {
-            let inputs = Inputs { combiner, width: 1, values: vec![1.0, 5.0, -2.0] };
+            let inputs = NetInputs { combiner, width: 1, values: vec![1.0, 5.0, -2.0] };
             inputs.rows(3, [&[0, 1, 2][..]].into_iter()).into_raw_vec_and_offset().0
         };
         let expected: [&[f32]; 5] = [&[0.5], &[1.0, 5.0, -2.0], &[-10.0], &[6.0], &[324.0]];

@@ -2,13 +2,15 @@
 
 use std::ops::Range;
 
+use crate::corpus::Year;
+use crate::graph::Graph;
 use crate::lists::shared;
-use crate::{Graph, Pool, Question, Task, Year};
+use crate::question::{Candidates, Question, Task};
 
 /// A question's candidates, and those that proved right.
 #[derive(Clone, Debug)]
-pub struct Trial {
-    pub pool: Pool,
+pub(crate) struct TestQuery {
+    pub candidates: Candidates,
     /// Places among the candidates, ascending and not empty.
     pub gold: Vec<u32>,
 }
@@ -16,7 +18,7 @@ pub struct Trial {
 impl Graph {
     /// The questions about `concept` that the records after the cut-off and up to `until` may answer. Each closed
     /// one has its lower concept first.
-    pub fn questions(&self, task: Task, concept: u32, until: Year) -> Vec<Question> {
+    pub(crate) fn questions(&self, task: Task, concept: u32, until: Year) -> Vec<Question> {
         let later = self.later_units(until);
         match task {
             Task::Open if self.corpus().units_within(concept, later.clone()).is_empty() => Vec::new(),
@@ -31,22 +33,23 @@ impl Graph {
 
     /// `None` if no candidate proves right by `until`. In open discovery those do that gain a link to A. In closed
     /// discovery A and C must gain one, and those do that are in the first document to link them.
-    pub fn trial(&self, question: Question, until: Year) -> Option<Trial> {
+    pub(crate) fn test_query(&self, question: Question, until: Year) -> Option<TestQuery> {
         mnet_interrupt::checkpoint();
         let right: Vec<u32> = match question {
             Question::Open(a) => self.later_partners(a, self.later_units(until)),
             Question::Closed(a, c) if a == c || self.are_linked(a, c) => return None,
             Question::Closed(a, c) => self.known_concepts(self.first_document(a, c, until)?),
         };
-        let pool = self.pool(question);
-        let gold: Vec<u32> = shared(&pool.candidates, &right).map(|[place, _]| place as u32).collect();
-        (!gold.is_empty()).then_some(Trial { pool, gold })
+        let candidates = self.candidates(question);
+        let gold: Vec<u32> = shared(&candidates.concepts, &right).map(|[place, _]| place as u32).collect();
+        (!gold.is_empty()).then_some(TestQuery { candidates, gold })
     }
 
-    /// Whether the question has a [`trial`](Self::trial), which is quicker to tell than to build.
-    pub fn is_answered(&self, question: Question, until: Year) -> bool {
-        let Question::Open(a) = question else { return self.trial(question, until).is_some() };
-        let is_candidate = |c: u32| c != a && !self.are_linked(a, c) && self.bridges(a, c).next().is_some();
+    /// Whether the question has a [`test_query`](Self::test_query), which is quicker to tell than to build.
+    pub(crate) fn is_answered(&self, question: Question, until: Year) -> bool {
+        let Question::Open(a) = question else { return self.test_query(question, until).is_some() };
+        let is_candidate =
+            |c: u32| c != a && !self.are_linked(a, c) && self.common_neighbours(a, c).next().is_some();
         self.later_partners(a, self.later_units(until)).into_iter().any(is_candidate)
     }
 
@@ -57,8 +60,13 @@ impl Graph {
     }
 
     fn later_units(&self, until: Year) -> Range<u32> {
-        let end = self.corpus().eras.iter().rfind(|era| era.year <= until).map_or(0, |era| era.units);
-        self.era.units..end.max(self.era.units)
+        let end = self
+            .corpus()
+            .snapshots
+            .iter()
+            .rfind(|snapshot| snapshot.year <= until)
+            .map_or(0, |snapshot| snapshot.units);
+        self.snapshot.units..end.max(self.snapshot.units)
     }
 
     fn later_partners(&self, concept: u32, later: Range<u32>) -> Vec<u32> {

@@ -1,23 +1,22 @@
-//! A net that reads a window of rows: full-width filters, batch norm, ReLU, max-pool, one linear output, softplus.
+//! A CNN that reads a window of rows: full-width filters, batch norm, ReLU, max-pool, one linear output, softplus.
 //!
 //! Most of a window is padding, so only the rows in use are multiplied. Filters meet only in the output,
-//! so banks of them run side by side, and the thread count changes nothing.
+//! so groups of them run side by side, and the thread count changes nothing.
 
 use ndarray::linalg::general_mat_mul;
 use ndarray::{Array2, ArrayView2};
 use rand::RngExt;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use crate::{Adam, Generator, Moments, larger, sigmoid, softplus, vectorised};
 
 /// The rows of a window.
-pub const WINDOW_ROWS: usize = 50;
+const WINDOW_ROWS: usize = 50;
 const HEIGHT: usize = 7;
 const PLACES: usize = WINDOW_ROWS - HEIGHT + 1;
 const POOLS: usize = PLACES / 2;
-const BANKS: usize = 4;
-/// Filters in a bank.
+const GROUPS: usize = 4;
+/// Filters in a group.
 const LANES: usize = 32;
 const EPSILON: f32 = 1e-5;
 const NORM_MOMENTUM: f32 = 0.1;
@@ -33,14 +32,14 @@ pub struct Windows {
     lengths: Vec<usize>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct WindowNet {
-    banks: Vec<Bank>,
+#[derive(Clone, Debug)]
+pub struct Cnn {
+    groups: Vec<FilterGroup>,
     bias: f32,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct Bank {
+#[derive(Clone, Debug)]
+struct FilterGroup {
     /// Input columns by filter rows and filters. They have no bias, which batch norm would cancel.
     filters: Array2<f32>,
     /// Batch norm's scale and shift, then the output's weights for each pool.
@@ -51,22 +50,22 @@ struct Bank {
 
 /// A net with the state of its training.
 #[derive(Debug)]
-pub struct WindowTraining {
-    pub net: WindowNet,
+pub struct CnnTraining {
+    pub net: Cnn,
     scratch: Vec<Scratch>,
     moments: Moments,
 }
 
-/// What one bank keeps between the passes and the steps.
+/// What one group keeps between the passes and the steps.
 #[derive(Debug, Default)]
 struct Scratch {
-    /// Each input row times each filter row, and later the loss's slope at these.
+    /// Each input row times each filter row, and later the loss's gradient at these.
     products: Vec<Lanes>,
     /// The normalised convolution, window by window and place by place.
     normal: Vec<Lanes>,
     inverse_deviation: Lanes,
-    filter_slopes: Array2<f32>,
-    head_slopes: [Lanes; 2 + POOLS],
+    filter_gradients: Array2<f32>,
+    head_gradients: [Lanes; 2 + POOLS],
     moments: Moments,
 }
 
@@ -76,7 +75,7 @@ impl Windows {
     }
 
     /// Adds a window of `count` rows, each written by `fill`. Few rows are centred between zeros; of many, blocks
-    /// of [`WINDOW_ROWS`] are summed.
+    /// of 50 are summed.
     pub fn push(&mut self, count: usize, mut fill: impl FnMut(usize, &mut [f32])) {
         let (start, length) = (self.values.len(), count.min(WINDOW_ROWS));
         self.values.resize(start + (length + 1) * self.width, 0.0);
@@ -111,33 +110,49 @@ impl Windows {
     }
 }
 
-impl WindowNet {
+impl Cnn {
     /// Random weights for rows of `width` values.
     pub fn new(width: usize, random: &mut Generator) -> Self {
         let mut uniform = |inputs: usize| random.random_range(-1.0..1.0) / (inputs as f32).sqrt();
-        let mut bank = || Bank {
+        let mut group = || FilterGroup {
             filters: Array2::from_shape_simple_fn((width, HEIGHT * LANES), || uniform(width * HEIGHT)),
             head: std::array::from_fn(|at| match at {
                 0 => [1.0; LANES],
                 1 => [0.0; LANES],
-                _ => std::array::from_fn(|_| uniform(BANKS * LANES * POOLS)),
+                _ => std::array::from_fn(|_| uniform(GROUPS * LANES * POOLS)),
             }),
             running: [[0.0; LANES], [1.0; LANES]],
         };
-        Self { banks: (0..BANKS).map(|_| bank()).collect(), bias: 0.0 }
+        Self { groups: (0..GROUPS).map(|_| group()).collect(), bias: 0.0 }
     }
 
-    /// Whether the net is whole, and takes rows of `width` values.
-    pub fn takes(&self, width: usize) -> bool {
-        self.banks.iter().all(|bank| bank.filters.dim() == (width, HEIGHT * LANES))
+    /// Each group's filters, head and running statistics, and last the bias.
+    pub fn parameters(&self) -> Vec<f32> {
+        let groups = self.groups.iter().flat_map(|FilterGroup { filters, head, running }| {
+            filters.iter().chain(head.as_flattened()).chain(running.as_flattened())
+        });
+        groups.copied().chain([self.bias]).collect()
+    }
+
+    /// The net with these [`parameters`](Self::parameters), if they are as many as rows of `width` values need.
+    pub fn from_parameters(width: usize, mut values: &[f32]) -> Option<Self> {
+        let group = |_| {
+            let filters = values.split_off(..width.checked_mul(HEIGHT * LANES)?)?.to_vec();
+            let (head, running) =
+                values.split_off(..(4 + POOLS) * LANES)?.as_chunks().0.split_first_chunk()?;
+            let filters = Array2::from_shape_vec((width, HEIGHT * LANES), filters).ok()?;
+            Some(FilterGroup { filters, head: *head, running: running.try_into().ok()? })
+        };
+        let groups = (0..GROUPS).map(group).collect::<Option<_>>()?;
+        (values.len() == 1).then(|| Self { groups, bias: values[0] })
     }
 
     /// Each window's output before the softplus, which keeps their order but would round low ones to ties.
     pub fn logits(&self, windows: &Windows) -> Vec<f32> {
         let mut scratch = Scratch::default();
-        let parts = self.banks.iter().map(|bank| {
-            bank.convolve(windows, &mut scratch);
-            bank.pool(bank.running, &mut scratch)
+        let parts = self.groups.iter().map(|group| {
+            group.convolve(windows, &mut scratch);
+            group.pool(group.running, &mut scratch)
         });
         self.total(parts, windows)
     }
@@ -149,44 +164,44 @@ impl WindowNet {
     }
 }
 
-impl WindowTraining {
-    pub fn new(net: WindowNet) -> Self {
-        let scratch = net.banks.iter().map(|_| Scratch::default()).collect();
+impl CnnTraining {
+    pub fn new(net: Cnn) -> Self {
+        let scratch = net.groups.iter().map(|_| Scratch::default()).collect();
         Self { net, scratch, moments: Moments::default() }
     }
 
     /// One step against the mean squared error from `targets`, which it gives as it was before the step.
     pub fn step(&mut self, windows: &Windows, targets: &[f32], adam: Adam) -> f32 {
-        let forward = |(bank, scratch): (&mut Bank, &mut Scratch)| {
-            bank.convolve(windows, scratch);
+        let forward = |(group, scratch): (&mut FilterGroup, &mut Scratch)| {
+            group.convolve(windows, scratch);
             let statistics = statistics(&scratch.normal);
-            let running = bank.running.as_flattened_mut().iter_mut();
+            let running = group.running.as_flattened_mut().iter_mut();
             running
                 .zip(statistics.as_flattened())
                 .for_each(|(old, new)| *old += NORM_MOMENTUM * (new - *old));
-            bank.pool(statistics, scratch)
+            group.pool(statistics, scratch)
         };
-        let parts: Vec<_> = self.net.banks.par_iter_mut().zip(&mut self.scratch).map(forward).collect();
+        let parts: Vec<_> = self.net.groups.par_iter_mut().zip(&mut self.scratch).map(forward).collect();
         let (logits, count) = (self.net.total(parts, windows), targets.len() as f32);
         let errors = logits.iter().zip(targets).map(|(&logit, target)| softplus(logit) - target);
-        // Slopes that small would only breed subnormal numbers.
-        let slope = |(error, &logit): (f32, &f32)| {
+        // Smaller gradients would lead to subnormal numbers, which are slow.
+        let gradient = |(error, &logit): (f32, &f32)| {
             Some(2.0 * error * sigmoid(logit) / count).filter(|it| it.abs() > 1e-15)
         };
-        let slopes: Vec<f32> = errors.clone().zip(&logits).map(|it| slope(it).unwrap_or(0.0)).collect();
+        let gradients: Vec<f32> = errors.clone().zip(&logits).map(|it| gradient(it).unwrap_or(0.0)).collect();
 
-        self.net.banks.par_iter_mut().zip(&mut self.scratch).for_each(|(bank, scratch)| {
-            bank.backward(windows, &slopes, scratch);
-            let Scratch { filter_slopes, head_slopes, moments, .. } = scratch;
-            let (filters, slopes) =
-                bank.filters.as_slice_mut().zip(filter_slopes.as_slice()).expect("standard layout");
-            moments.descend_block(0, filters, slopes, adam, 0.0);
-            moments.descend_block(1, bank.head.as_flattened_mut(), head_slopes.as_flattened(), adam, 0.0);
+        self.net.groups.par_iter_mut().zip(&mut self.scratch).for_each(|(group, scratch)| {
+            group.backward(windows, &gradients, scratch);
+            let Scratch { filter_gradients, head_gradients, moments, .. } = scratch;
+            let (filters, gradients) =
+                group.filters.as_slice_mut().zip(filter_gradients.as_slice()).expect("standard layout");
+            moments.descend_block(0, filters, gradients, adam, 0.0);
+            moments.descend_block(1, group.head.as_flattened_mut(), head_gradients.as_flattened(), adam, 0.0);
         });
         self.moments.descend_block(
             0,
             std::slice::from_mut(&mut self.net.bias),
-            &[slopes.iter().sum()],
+            &[gradients.iter().sum()],
             adam,
             0.0,
         );
@@ -194,7 +209,7 @@ impl WindowTraining {
     }
 }
 
-impl Bank {
+impl FilterGroup {
     /// Leaves the convolution in `normal`, still to be normalised.
     fn convolve(&self, windows: &Windows, Scratch { products, normal, .. }: &mut Scratch) {
         let rows = windows.rows();
@@ -213,7 +228,7 @@ impl Bank {
         ));
     }
 
-    /// Normalises the convolution, and gives the bank's part of each window's output.
+    /// Normalises the convolution, and gives the group's part of each window's output.
     fn pool(&self, [mean, variance]: [Lanes; 2], scratch: &mut Scratch) -> Vec<f32> {
         let inverse = variance.map(|variance| (variance + EPSILON).sqrt().recip());
         scratch.inverse_deviation = inverse;
@@ -234,40 +249,40 @@ impl Bank {
         outputs
     }
 
-    /// The gradient, from the loss's `slopes` at the windows' outputs.
-    fn backward(&self, windows: &Windows, slopes: &[f32], scratch: &mut Scratch) {
-        let Scratch { products, normal, inverse_deviation, filter_slopes, head_slopes, .. } = scratch;
+    /// The gradient, from the loss's `gradients` at the windows' outputs.
+    fn backward(&self, windows: &Windows, gradients: &[f32], scratch: &mut Scratch) {
+        let Scratch { products, normal, inverse_deviation, filter_gradients, head_gradients, .. } = scratch;
         let ([scale, shift, weights @ ..], count) = (&self.head, normal.len() as f32);
-        let (mut scale_slope, mut shift_slope, mut weight_slopes) =
+        let (mut scale_gradient, mut shift_gradient, mut weight_gradients) =
             ([0.0; LANES], [0.0; LANES], [[0.0; LANES]; POOLS]);
-        // The slope at a pool's winner, and whether that is its upper place.
-        let passed = |slope: f32, pool: usize, [upper, lower]: &[Lanes; 2], lane: usize| {
+        // The gradient at a pool's winner, and whether that is its upper place.
+        let passed = |gradient: f32, pool: usize, [upper, lower]: &[Lanes; 2], lane: usize| {
             let upper_wins = scale[lane] * upper[lane] >= scale[lane] * lower[lane];
             let winner = if upper_wins { upper[lane] } else { lower[lane] };
             let pooled = scale[lane] * winner + shift[lane];
-            (if pooled > 0.0 { slope * weights[pool][lane] } else { 0.0 }, upper_wins, winner, pooled)
+            (if pooled > 0.0 { gradient * weights[pool][lane] } else { 0.0 }, upper_wins, winner, pooled)
         };
-        vectorised!(for (window, &slope) in normal.chunks(PLACES).zip(slopes) {
+        vectorised!(for (window, &gradient) in normal.chunks(PLACES).zip(gradients) {
             for (pool, pair) in window.as_chunks().0.iter().enumerate().take(POOLS) {
                 for lane in 0..LANES {
-                    let (passed, _, winner, pooled) = passed(slope, pool, pair, lane);
-                    weight_slopes[pool][lane] += slope * larger(pooled, 0.0);
-                    scale_slope[lane] += passed * winner;
-                    shift_slope[lane] += passed;
+                    let (passed, _, winner, pooled) = passed(gradient, pool, pair, lane);
+                    weight_gradients[pool][lane] += gradient * larger(pooled, 0.0);
+                    scale_gradient[lane] += passed * winner;
+                    shift_gradient[lane] += passed;
                 }
             }
         });
-        (head_slopes[0], head_slopes[1]) = (scale_slope, shift_slope);
-        head_slopes[2..].copy_from_slice(&weight_slopes);
+        (head_gradients[0], head_gradients[1]) = (scale_gradient, shift_gradient);
+        head_gradients[2..].copy_from_slice(&weight_gradients);
 
         // Through the batch's mean and variance, every place has a part in every other.
         let (mean_scale, mean_shift) =
-            (scale_slope.map(|sum| sum / count), shift_slope.map(|sum| sum / count));
+            (scale_gradient.map(|sum| sum / count), shift_gradient.map(|sum| sum / count));
         let factor: Lanes = std::array::from_fn(|lane| scale[lane] * inverse_deviation[lane]);
-        vectorised!(for (window, &slope) in normal.chunks_mut(PLACES).zip(slopes) {
+        vectorised!(for (window, &gradient) in normal.chunks_mut(PLACES).zip(gradients) {
             for (pool, pair) in window.as_chunks_mut().0.iter_mut().enumerate().take(POOLS) {
                 for lane in 0..LANES {
-                    let (passed, upper_wins, ..) = passed(slope, pool, pair, lane);
+                    let (passed, upper_wins, ..) = passed(gradient, pool, pair, lane);
                     let (upper, lower) = if upper_wins { (passed, 0.0) } else { (0.0, passed) };
                     pair[0][lane] =
                         factor[lane] * (upper - mean_shift[lane] - pair[0][lane] * mean_scale[lane]);
@@ -279,10 +294,10 @@ impl Bank {
         windows.for_each_product(|product, place| {
             products[product] = place.map_or([0.0; LANES], |at| normal[at])
         });
-        if filter_slopes.is_empty() {
-            *filter_slopes = Array2::zeros(self.filters.raw_dim());
+        if filter_gradients.is_empty() {
+            *filter_gradients = Array2::zeros(self.filters.raw_dim());
         }
-        general_mat_mul(1.0, &windows.rows().t(), &as_matrix(products), 0.0, filter_slopes);
+        general_mat_mul(1.0, &windows.rows().t(), &as_matrix(products), 0.0, filter_gradients);
     }
 }
 
@@ -325,19 +340,14 @@ mod tests {
     }
 
     /// The loss by the definitions, in double precision, and the logits.
-    fn plain(
-        net: &WindowNet,
-        padded: &[[[f32; WIDTH]; 50]],
-        targets: &[f32],
-        training: bool,
-    ) -> (f64, Vec<f64>) {
+    fn plain(net: &Cnn, padded: &[[[f32; WIDTH]; 50]], targets: &[f32], training: bool) -> (f64, Vec<f64>) {
         let mut logits = vec![f64::from(net.bias); padded.len()];
-        for (bank, lane) in net.banks.iter().flat_map(|bank| (0..LANES).map(move |lane| (bank, lane))) {
+        for (group, lane) in net.groups.iter().flat_map(|group| (0..LANES).map(move |lane| (group, lane))) {
             let at = |window: &[[f32; WIDTH]; 50], place: usize| {
                 let cells = (0..HEIGHT).flat_map(|row| (0..WIDTH).map(move |column| (row, column)));
                 let product = |(row, column): (usize, usize)| {
                     f64::from(window[place + row][column])
-                        * f64::from(bank.filters[(column, row * LANES + lane)])
+                        * f64::from(group.filters[(column, row * LANES + lane)])
                 };
                 cells.map(product).sum::<f64>()
             };
@@ -346,9 +356,9 @@ mod tests {
             let mut mean = all.iter().sum::<f64>() / all.len() as f64;
             let mut variance = all.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / all.len() as f64;
             if !training {
-                (mean, variance) = (bank.running[0][lane].into(), bank.running[1][lane].into());
+                (mean, variance) = (group.running[0][lane].into(), group.running[1][lane].into());
             }
-            let head = |at: usize| f64::from(bank.head[at][lane]);
+            let head = |at: usize| f64::from(group.head[at][lane]);
             let active =
                 |value: f64| ((value - mean) / (variance + 1e-5).sqrt() * head(0) + head(1)).max(0.0);
             for (at, pair) in all.chunks(2).enumerate() {
@@ -364,9 +374,9 @@ mod tests {
     fn outputs_follow_the_definition_and_the_gradient_matches_finite_differences() {
         let mut random = crate::generator(3, "test");
         let ((windows, padded), targets) = (windows(&mut random), [0.0, 3.0, 1.0, 5.0]);
-        let mut net = WindowNet::new(WIDTH, &mut random);
-        net.banks[1].head[..2].as_flattened_mut().fill_with(|| random.random_range(-1.0..1.0));
-        let mut training = WindowTraining::new(net.clone());
+        let mut net = Cnn::new(WIDTH, &mut random);
+        net.groups[1].head[..2].as_flattened_mut().fill_with(|| random.random_range(-1.0..1.0));
+        let mut training = CnnTraining::new(net.clone());
         let loss = training.step(&windows, &targets, Adam::usual(0.0, 1));
         assert!((f64::from(loss) - plain(&net, &padded, &targets, true).0).abs() < 1e-4);
         let (logits, expected) =
@@ -375,26 +385,28 @@ mod tests {
             logits.iter().zip(expected).all(|(&logit, expected)| (f64::from(logit) - expected).abs() < 1e-4)
         );
 
-        let check = |slope: f32, parameter: &dyn Fn(&mut Bank) -> &mut f32| {
+        let check = |gradient: f32, parameter: &dyn Fn(&mut FilterGroup) -> &mut f32| {
             let nudged = |by: f32| {
                 let mut net = net.clone();
-                *parameter(&mut net.banks[1]) += by;
+                *parameter(&mut net.groups[1]) += by;
                 plain(&net, &padded, &targets, true).0
             };
             let expected = (nudged(1e-4) - nudged(-1e-4)) / 2e-4;
             assert!(
-                (f64::from(slope) - expected).abs() < 1e-4 + 5e-3 * expected.abs(),
-                "{slope} against {expected}"
+                (f64::from(gradient) - expected).abs() < 1e-4 + 5e-3 * expected.abs(),
+                "{gradient} against {expected}"
             );
-            slope.abs()
+            gradient.abs()
         };
-        let Scratch { filter_slopes, head_slopes, .. } = &training.scratch[1];
+        let Scratch { filter_gradients, head_gradients, .. } = &training.scratch[1];
         let filters = (0..14).map(|at| (at % WIDTH, at * 16 + 1));
-        assert!(filters.map(|at| check(filter_slopes[at], &|bank| &mut bank.filters[at])).sum::<f32>() > 0.1);
+        assert!(
+            filters.map(|at| check(filter_gradients[at], &|group| &mut group.filters[at])).sum::<f32>() > 0.1
+        );
         for row in [0, 1, 2, 12, 23] {
             assert!(
                 (0..4)
-                    .map(|lane| check(head_slopes[row][lane], &|bank| &mut bank.head[row][lane]))
+                    .map(|lane| check(head_gradients[row][lane], &|group| &mut group.head[row][lane]))
                     .sum::<f32>()
                     > 0.01
             );
