@@ -1,4 +1,4 @@
-"""Gives mnet input past each limit in docs/limits.md under a 1 GB cap on its address space, and prints the table.
+"""Gives mnet input past each limit in docs/inputs.md under a 1 GB cap on its address space, and prints the table.
 
     python scripts/measure_limits.py --mnet target/release/mnet
 
@@ -21,6 +21,7 @@ from pathlib import Path
 CAP = 1_000_000_000
 PIPE = "/dev/stdin"
 NETWORK = f"inspect --network {PIPE}"
+LONG = "x" * 990
 SMALL = "inspect --network small.tsv"
 
 
@@ -42,6 +43,11 @@ def disjoint_pairs(prefix: str, count: int | None = None) -> Iterator[str]:
     return rows(lambda n: f"{prefix}a{n}\t{prefix}b{n}\n", count)
 
 
+def record(number: int, size: int) -> str:
+    """A document whose concepts no other has."""
+    return f"{number + 1}\t2001\t" + "|".join(f"C{number * size + n}" for n in range(size)) + "\n"
+
+
 def many_labels() -> dict[str, Iterable[str]]:
     return {
         "ring.tsv": rows(lambda n: f"P{n}\tP{(n + 1) % 200_000}\n", 200_000),
@@ -55,6 +61,8 @@ def cases() -> list[Case]:
     evaluate = "evaluate --network small.tsv --annotations small.tsv --out out"
     mitab = 'uniprotkb:P1\tuniprotkb:P2\t-\t-\t-\t-\tpsi-mi:"MI:{0}"(m{0})\t-\t-\t-\t-\t-\t-\t-\t-\n'
     aliases = f"{SMALL} --aliases {PIPE}"
+    discover = f"discover open C0 --input {PIPE} --method jaccard"
+    neural = f"discover open C0 --input {PIPE} --method od-1"
     return [
         Case("A line", NETWORK, "line is longer", rows(lambda _: "x" * 4096)),
         Case("A name", NETWORK, "bytes for a name", rows(lambda n: f"A\t{'x' * 1001}{n}\n")),
@@ -112,6 +120,14 @@ def cases() -> list[Case]:
         Case("Repeats", f"{evaluate} --repeats 1001", "to 1000"),
         Case("Scores in a fold", f"evaluate {labelled} --folds 2", "scores in one fold", files=many_labels()),
         Case("Label values, with `--exact`", f"train {labelled} --exact", "label columns", files=many_labels()),
+        Case("Concepts", discover, "4000000 concepts", rows(lambda n: f"{n}\t2001\tA{n}|B{n}\n")),
+        Case("The same, with names of 990 bytes", discover, "bytes of names", rows(lambda n: f"1\t2001\t{LONG}{n}\n")),
+        Case("Documents with names of 990 bytes", discover, "bytes of names", rows(lambda n: f"{LONG}{n}\t2001\tA|B\n")),
+        Case("Concepts in one unit", discover, "5000 concepts", [record(0, 5001)]),
+        Case("The same, one a row", discover, "5000 concepts", rows(lambda n: f"1\t2001\tC{n}\n", 100_000)),
+        Case("Links", discover, "1000000000 links", rows(lambda n: record(n, 5000), 81)),
+        Case("LINE's dimensions", f"{neural} --dimensions 1025", "1024", [record(0, 9)]),
+        Case("A neural ranker's examples", f"{neural} --examples 20000001", "20000000", [record(0, 9)]),
         Case("A model file", f"predict {PIPE}", "larger than the limit", rows(lambda _: "x", header="MNETMODL")),
     ]
 

@@ -111,7 +111,7 @@ def string(mnet: Path, work: Path) -> None:
     measure("zcat | wc -l", "sh", "-c", 'zcat "$0" | wc -l', links)
     measure("inspect STRING", mnet, "inspect", *inputs)
     measure("inspect STRING, every row and channel", mnet, "inspect", *inputs, "--for-training", "--string-threshold=0")
-    measure("evaluate STRING", mnet, "evaluate", *inputs, "--out", work / "results", runs=1)
+    measure("evaluate STRING", mnet, "evaluate", *inputs, "--method=mnet", "--out", work / "results", runs=1)
 
 
 def gaf(mnet: Path, work: Path) -> None:

@@ -47,3 +47,31 @@ fn fetch_retries_then_prints_a_config_that_loads() {
     assert_eq!(sandbox.ok(&fetch).stderr.matches("already here").count(), 5);
     sandbox.fails(&fetch.replacen("fly", "worm", 1), 2, &["\"worm\"", "--gaf"]);
 }
+
+#[test]
+fn fetch_takes_strings_version_and_never_passes_over_a_proxy_or_certificates() {
+    let server = serve(|_, request| {
+        let is_other_version = request.contains("protein.") && !request.contains("v11.5");
+        (if is_other_version { 404 } else { 200 }, content(request).into())
+    });
+    let sandbox = Sandbox::new();
+    sandbox.ok(&format!("fetch fly --out fly --mirror {server} --string-version 11.5"));
+    let refusal = |mirror: &str, name: &str, value: &str| {
+        let folder = tempfile::tempdir().unwrap();
+        let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_mnet"));
+        command.env_clear().env(name, value).current_dir(&folder);
+        let output = command
+            .args(["fetch", "fly", "--out", "fly", "--attempts", "1", "--mirror", mirror])
+            .output()
+            .unwrap();
+        assert!(!output.status.success());
+        String::from_utf8(output.stderr).unwrap()
+    };
+    assert!(refusal(&server, "HTTPS_PROXY", "ftp://127.0.0.1").contains("HTTPS_PROXY is set"));
+    assert!(
+        refusal(&server.replace("http", "https"), "SSL_CERT_FILE", "absent.pem")
+            .contains("SSL_CERT_FILE is set")
+    );
+    let proxy = serve(|_, _| (403, Vec::new()));
+    assert!(refusal(&server, "HTTP_PROXY", &proxy).contains("403"));
+}

@@ -83,3 +83,13 @@ fn raw_yeast_files_give_named_predictions() {
     let rows = matching(&rows, &[("protein", "YHR027C"), ("symbol", "RPN1")]);
     assert!(rows.iter().any(|row| row.values().any(|cell| cell == "proteasome complex")), "{rows:?}");
 }
+
+#[test]
+fn one_input_may_come_from_standard_input() {
+    let inspect = |more: &[&str]| {
+        let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_mnet"));
+        command.args(["inspect", "--network", "-"]).args(more).write_stdin("A B\nB C\n").output().unwrap()
+    };
+    assert_eq!(line(&String::from_utf8(inspect(&[]).stdout).unwrap(), "stdin ")[1..3], ["3", "2"]);
+    assert!(String::from_utf8(inspect(&["--annotations", "-"]).stderr).unwrap().contains("read only once"));
+}

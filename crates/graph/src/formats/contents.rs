@@ -68,7 +68,9 @@ pub struct Contents {
     /// Whether its content left no doubt about its format.
     pub is_recognised: bool,
     evidence: EvidenceFilter,
+    /// Titles that differ only in case or punctuation are one channel.
     channels: Names,
+    channel_places: Vec<usize>,
 }
 
 impl Contents {
@@ -111,13 +113,18 @@ impl Contents {
     /// The place in `networks` of the channel that `source` calls `title`.
     pub fn channel(&mut self, row: &Row, source: &str, title: &str) -> Result<usize, Error> {
         if let Some(known) = self.channels.find(title) {
-            return Ok(known as usize);
+            return Ok(self.channel_places[known as usize]);
         }
         let words =
             title.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-        let name = std::iter::once(source).chain(words).collect::<Vec<_>>().join("_").to_ascii_lowercase();
-        self.networks.push(EdgeList { name: Some(name), edges: Vec::new() });
-        add_name(&mut self.channels, row, title, limits::NETWORKS, "networks").map(|number| number as usize)
+        let name =
+            Some(std::iter::once(source).chain(words).collect::<Vec<_>>().join("_").to_ascii_lowercase());
+        let place =
+            self.networks.iter().position(|network| network.name == name).unwrap_or(self.networks.len());
+        add_name(&mut self.channels, row, title, limits::NETWORKS, "networks")?;
+        self.networks.extend((place == self.networks.len()).then(|| EdgeList { name, edges: Vec::new() }));
+        self.channel_places.push(place);
+        Ok(place)
     }
 
     /// The place in `networks` of a file's only network.

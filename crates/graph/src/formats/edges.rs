@@ -1,6 +1,6 @@
 //! Networks that list their edges: one a row, a protein's partners a row as in SIF, or as a square matrix.
 
-use mnet_tabular::read::{Lines, Row, split_edge_name};
+use mnet_tabular::read::{Lines, split_edge_name};
 use mnet_tabular::{Error, message, quoted};
 
 use super::contents::{Contents, Request};
@@ -11,11 +11,8 @@ pub fn read(lines: &mut Lines, layout: &Layout, _: &Request, contents: &mut Cont
     let (sample, ends) = (&layout.sample, [0, 1].map(|end| ProteinColumns::new(layout, end)));
     let (weight, system, constant) =
         (layout.first(Role::Weight), layout.first(Role::Network), layout.all(Role::Constant));
-    let (names, least) = (layout.all(Role::Protein), layout.least_width());
+    let (names, width) = (layout.all(Role::Protein), layout.row_width());
     let names_edges = matches!(names[..], [a, b] if a == b);
-    // A stray cell may be the rest of a number or a name that was split in two.
-    let widest = sample.width().max(sample.header().map_or(0, Row::width));
-    let widest = if layout.basis == Basis::Judged { widest } else { usize::MAX };
     if let Some(column) = weight.filter(|&column| sample.title(column).falls()) {
         contents.notes.push(
             format!("{} is read as a weight, as asked: larger must mean stronger", sample.label(column))
@@ -23,13 +20,8 @@ pub fn read(lines: &mut Lines, layout: &Layout, _: &Request, contents: &mut Cont
         );
     }
     lines.for_each_row(sample, |row| {
-        row.require(least)?;
-        if row.width() > widest {
-            let extra = quoted(row.get(row.width() - 1));
-            return Err(
-                row.error(format!("{extra} is in column {}, but the other rows have {widest}", row.width()))
-            );
-        } else if row.width() == 1 && !names_edges && row.get(0).contains([' ', ',', ';', '\t']) {
+        width.check(row)?;
+        if row.width() == 1 && !names_edges && row.get(0).contains([' ', ',', ';', '\t']) {
             return Err(row.error(format!(
                 "{} is not separated into columns as the other rows are",
                 quoted(row.get(0))
@@ -92,8 +84,9 @@ pub fn read_matrix(
     let (sample, values) = (&layout.sample, layout.all(Role::Value));
     let (network, protein) = (contents.only_network(), ProteinColumns::new(layout, 0));
     let mut named: foldhash::HashSet<&str> = values.iter().map(|&column| sample.heading(column)).collect();
-    let (mut strangers, columns) = (0, named.len());
+    let (mut strangers, columns, width) = (0, named.len(), layout.row_width());
     let rows = lines.for_each_row(sample, |row| {
+        width.check(row)?;
         let (_, name) = protein.id(row);
         strangers += usize::from(!named.remove(name));
         values.iter().try_for_each(|&column| match row.optional_number(column, "weight")? {

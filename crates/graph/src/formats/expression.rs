@@ -21,8 +21,9 @@ pub fn read(
     contents: &mut Contents,
 ) -> Result<u64, Error> {
     let (samples, gene) = (layout.all(Role::Value), ProteinColumns::new(layout, 0));
-    let (mut genes, mut values) = (Vec::new(), Vec::new());
+    let (mut genes, mut values, width) = (Vec::new(), Vec::new(), layout.row_width());
     let rows = lines.for_each_row(&layout.sample, |row| {
+        width.check(row)?;
         let name = gene.name(row, &mut contents.genes);
         if SUMMARY_ROWS.contains(&name) || name.starts_with("__") {
             contents.summary.drop("rows that sum up reads", name);

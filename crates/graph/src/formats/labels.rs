@@ -26,7 +26,7 @@ const RELATIONS: [&str; 11] = [
 ];
 
 pub fn read(lines: &mut Lines, layout: &Layout, _: &Request, contents: &mut Contents) -> Result<u64, Error> {
-    let (sample, protein, least) = (&layout.sample, ProteinColumns::new(layout, 0), layout.least_width());
+    let (sample, protein, width) = (&layout.sample, ProteinColumns::new(layout, 0), layout.row_width());
     let is_term =
         |column: &&(usize, Role, usize)| matches!(column.1, Role::Term | Role::Terms | Role::GoTerms);
     let terms: Vec<_> = layout.columns.iter().filter(is_term).collect();
@@ -43,7 +43,7 @@ pub fn read(lines: &mut Lines, layout: &Layout, _: &Request, contents: &mut Cont
     let spills = is_plain && sample.header().is_none();
     let mut ids = Vec::new();
     lines.for_each_row(sample, |row| {
-        row.require(least)?;
+        row.require(width.least)?;
         if !contents.admits_taxon(protein.taxon(row)) {
             return Ok(());
         }
@@ -156,7 +156,9 @@ pub fn read_matrix(
 ) -> Result<u64, Error> {
     let (sample, values, name) = (&layout.sample, layout.all(Role::Value), layout.columns[0].0);
     let has_terms_in_rows = layout.columns[0].1 == Role::Term;
+    let width = layout.row_width();
     lines.for_each_row(sample, |row| {
+        width.check(row)?;
         for &column in &values {
             let is_whole =
                 row.optional_number(column, "").ok().flatten().is_none_or(|number| number.fract() == 0.0);

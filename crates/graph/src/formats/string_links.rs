@@ -39,7 +39,7 @@ pub fn read(
         .map(|(_, name)| contents.channel(&sample.rows()[0], "string", name))
         .collect::<Result<Vec<_>, _>>()?;
     // The web site's scores run up to 1.
-    let is_scaled = sample.rows().iter().all(|row| !row.number(combined, "").is_ok_and(|score| score > 1.0));
+    let is_scaled = !sample.mostly(|row| row.number(combined, "").is_ok_and(|score| score > 1.0));
     let (scale, threshold) =
         (if is_scaled { 1.0 } else { 1000.0 }, f32::from(request.inputs.string_threshold));
     let passes = |score: f32| (1000.0 * score).round() >= threshold;

@@ -131,7 +131,7 @@ pub const KNOWN: &[Known] = &[
     known("", "PANNZER's annotations", ANNOTATIONS, Reader::Labels, Sign::Titles(&["qpid|goid"]))
         .with(&[("qpid", Protein), ("goid", GoTerms), ("ontology", Aspect), ("desc", TermName)]),
     known("", "TAIR's annotations", ANNOTATIONS, Reader::Labels, Sign::Rows(|row| {
-        go_number(row.get(5)).is_some() && is_digits(row.get(6)) && row.get(7).len() == 1 && row.width() > 12
+        go_number(row.get(5)).is_some() && is_number(row.get(6)) && row.get(7).len() == 1 && row.width() > 12
     })).with(&[("1", Protein), ("4", Qualifier), ("5", TermName), ("6", Term), ("8", Aspect), ("10", Evidence)]),
     known("gmt", "gene sets in GMT format", ANNOTATIONS, Reader::GeneSets, Sign::Content(is_gmt, |row| row.width() > 2)),
     known("exported-labels", "exported labels", ANNOTATIONS, Reader::Labels, Sign::Content(|_| false, |_| true))
@@ -212,7 +212,7 @@ fn is_gpad(row: &Row) -> bool {
 
 /// A protein, its sequence's MD5 and length, an analysis, a signature, and where that matches.
 fn is_interproscan(row: &Row) -> bool {
-    row.get(1).len() == 32 && [2, 6, 7].iter().all(|&column| is_digits(row.get(column))) && row.width() > 9
+    row.get(1).len() == 32 && [2, 6, 7].iter().all(|&column| is_number(row.get(column))) && row.width() > 9
 }
 
 fn is_sgd_feature(row: &Row) -> bool {

@@ -1,7 +1,7 @@
 //! What a table is, and what each of its columns is for.
 
-use mnet_tabular::read::{Sample, title};
-use mnet_tabular::{Error, OptionKey, message};
+use mnet_tabular::read::{Row, Sample, title};
+use mnet_tabular::{Error, OptionKey, message, quoted};
 
 use crate::identifiers::Level;
 
@@ -159,10 +159,30 @@ impl Layout {
         self.sample.columns().into_iter().filter(|column| !used.contains(column)).collect()
     }
 
-    /// The cells that every row of a known layout has, unless it is cut off.
-    pub fn least_width(&self) -> usize {
+    pub fn row_width(&self) -> RowWidth {
         let filled =
             self.columns.iter().filter(|it| matches!(it.1, Role::Taxon | Role::Evidence | Role::Network));
-        filled.filter(|_| self.basis == Basis::Known).map(|it| it.0 + 1).max().unwrap_or(0)
+        let least = filled.filter(|_| self.basis == Basis::Known).map(|it| it.0 + 1).max().unwrap_or(0);
+        let usual = self.sample.width().max(self.sample.header().map_or(0, Row::width));
+        RowWidth { least, most: if self.basis == Basis::Judged { usual } else { usize::MAX } }
+    }
+}
+
+/// How many cells a row can have.
+pub struct RowWidth {
+    /// With fewer it is cut off.
+    pub least: usize,
+    /// A further cell may be the rest of a number or a name that was split in two.
+    most: usize,
+}
+
+impl RowWidth {
+    pub fn check(&self, row: &Row) -> Result<(), Error> {
+        let (width, most) = (row.width(), self.most);
+        if width > most {
+            let stray = quoted(row.get(width - 1));
+            return Err(row.error(format!("{stray} is in column {width}, but the other rows have {most}")));
+        }
+        row.require(self.least)
     }
 }

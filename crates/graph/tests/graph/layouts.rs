@@ -26,6 +26,7 @@ fn titles_decide_the_ends_and_the_weight() {
         (",source,target,weight", "{n},{a},{b},{w}"),
         ("Unnamed: 0,X,from,to,cor", "{n},{n},{a},{b},{w}"),
         ("gene1 gene2 r", "{n} {a} {b} {w}"),
+        ("a,b,cor,", "{a},{b},{w},{n}"),
         ("0,1,2", "{a},{b},{w}"),
         (",0,1,2", "{n},{a},{b},{w}"),
         ("V3,V1,V2", "{w},{a},{b}"),
@@ -135,6 +136,7 @@ fn only_samples_are_correlated() {
         ("Geneid,Chr,Start,End,Strand,Length,s1.bam,s2.bam,s3.bam,s4.bam", "{g},1;1,{n}00,{n}90,-,9{n},{v}"),
         ("EntrezGeneID,gene,P1,P2,P3,P4,txStart,gc_content", "71{n},{g},{v},{n}000,0.4{n}"),
         ("ctrl_1,ctrl_2,heat_1,heat_2,batch,symbol,baseMean", "{v},3,{g},{n}.5"),
+        ("gene,s1,s2,s3,s4 / ,-,-,-,-", "{g},{v}"),
         ("gene,s1,s2,s3,s4 / N_unmapped,900,1200,1500,2500 / __no_feature,90,100,120,200", "{g},{v}"),
     ];
     for (header, row) in forms {

@@ -210,7 +210,7 @@ fn untitled_ends(sample: &Sample, columns: &[usize]) -> Option<[usize; 2]> {
     }
     let could_be = |&column: &usize| {
         let title = sample.title(column);
-        let is_other = title.is_remark() || title.is(&["id"]) || sample.is_index(column);
+        let is_other = title.is_remark() || title.is_weight() || title.is(&["id"]) || sample.is_index(column);
         (sample.is_text(column) || title.is_name()) && !is_other
     };
     let mut names: Vec<usize> = columns.iter().copied().filter(could_be).take(MOST_COMPARED).collect();

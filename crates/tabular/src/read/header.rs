@@ -50,7 +50,7 @@ pub fn locate(rows: &[Row]) -> (Option<usize>, usize) {
         let is_wide_enough = row.width() + 1 >= width && (row.width() >= width.min(2) || is_named);
         if is_wide_enough && (is_named || header_is_named || candidate.heads_numbers()) {
             // A row of units may follow the names.
-            if is_named || !header_is_named {
+            if is_named || !(header_is_named || (header.is_some() && candidate.holds_units())) {
                 (header, header_is_named) = (Some(index), is_named);
             }
             start = index + 1;

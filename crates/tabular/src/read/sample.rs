@@ -120,7 +120,8 @@ impl Sample {
             })
         };
         let heads_numbers = || !self.title(0).is_name() && self.is_numeric(1);
-        self.header.is_some()
+        self.header()
+            .is_some_and(|header| !header.text().trim_end_matches(['"', ' ']).ends_with([',', ';', '\t']))
             && self.width() == self.titles.len() + 1
             && self.rows.iter().all(|row| row.width() <= self.titles.len() + 1)
             && !misfits(1)
