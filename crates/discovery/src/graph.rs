@@ -48,6 +48,9 @@ impl Graph {
     pub fn at(corpus: &Arc<Corpus>, cutoff: Option<Year>) -> Result<Arc<Self>, Error> {
         let cutoff = cutoff.unwrap_or(corpus.years().1);
         let (snapshot, mut all) = (corpus.snapshot(cutoff)?, Rows::default());
+        if has_more_links(corpus, snapshot, limits::LINKS) {
+            return Err(Error::TooLarge { limit: limits::LINKS, what: "links" });
+        }
         let concepts: Vec<u32> = (0..snapshot.concepts).collect();
         let scratch = || vec![(Cooccurrence::default(), 0); concepts.len()];
         for wave in concepts.chunks(PIECE * PIECES_AT_ONCE) {
@@ -55,9 +58,6 @@ impl Graph {
                 .par_chunks(PIECE)
                 .map_init(scratch, |scratch, piece| Rows::of(corpus, snapshot, piece, scratch));
             for piece in pieces.collect::<Vec<_>>() {
-                if all.cooccurrences.len() + piece.cooccurrences.len() > 2 * limits::LINKS {
-                    return Err(Error::TooLarge { limit: limits::LINKS, what: "links" });
-                }
                 piece.neighbours.iter().for_each(|row| all.neighbours.push(row));
                 all.cooccurrences.extend(piece.cooccurrences);
                 all.new_links.extend(piece.new_links);
@@ -165,6 +165,28 @@ impl Graph {
         });
         values
     }
+}
+
+/// Counts the links without storing them, unless the units' sizes already keep them within the `limit`.
+fn has_more_links(corpus: &Corpus, snapshot: Snapshot, limit: usize) -> bool {
+    let sizes = (0..snapshot.units).map(|unit| corpus.units.get(unit).len());
+    if sizes.map(|size| size * size.saturating_sub(1) / 2).sum::<usize>() <= limit {
+        return false;
+    }
+    let count = |last_linked_to: &mut Vec<u32>, concept: u32| {
+        mnet_interrupt::checkpoint();
+        let units = corpus.units_within(concept, 0..snapshot.units).iter();
+        let lower =
+            units.flat_map(|&unit| corpus.units.get(unit).iter().take_while(|&&other| other < concept));
+        lower
+            .filter(|&&other| std::mem::replace(&mut last_linked_to[other as usize], concept) != concept)
+            .count()
+    };
+    (0..snapshot.concepts)
+        .into_par_iter()
+        .map_init(|| vec![0; snapshot.concepts as usize], count)
+        .sum::<usize>()
+        > limit
 }
 
 impl Rows {

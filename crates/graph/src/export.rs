@@ -67,7 +67,7 @@ pub fn export_keeping(dataset: &Dataset, folder: &Path, sources: &[PathBuf]) -> 
         names.iter().map(|name| (format!("networks/{name}"), ["1", "2", "3"].map(String::from).into())),
     );
     if !dataset.aspects.is_empty() {
-        inputs.formats.insert("labels.tsv".into(), "exported-labels".into());
+        inputs.formats.insert("labels.tsv".into(), "literal-pairs".into());
         add(inputs.annotations.insert("labels.tsv".into()), &|file| write_labels(file, dataset, &ids))?;
         add(inputs.ontology.insert("terms.obo".into()), &|file| write_terms(file, dataset))?;
     }
@@ -87,7 +87,8 @@ pub fn export_keeping(dataset: &Dataset, folder: &Path, sources: &[PathBuf]) -> 
 
 /// Distinct names can become alike as files' names, and some file systems ignore case.
 fn file_names(networks: &[Network]) -> Vec<String> {
-    let mut taken = HashSet::new();
+    // The config gives a format for `labels.tsv`, which must mean no network.
+    let mut taken = HashSet::from(["labels".to_owned()]);
     let file_name = |network: &Network| {
         let mut name = plain(&network.name);
         while !taken.insert(name.to_lowercase()) {

@@ -134,7 +134,7 @@ pub const KNOWN: &[Known] = &[
         go_number(row.get(5)).is_some() && is_number(row.get(6)) && row.get(7).len() == 1 && row.width() > 12
     })).with(&[("1", Protein), ("4", Qualifier), ("5", TermName), ("6", Term), ("8", Aspect), ("10", Evidence)]),
     known("gmt", "gene sets in GMT format", ANNOTATIONS, Reader::GeneSets, Sign::Content(is_gmt, |row| row.width() > 2)),
-    known("exported-labels", "exported labels", ANNOTATIONS, Reader::Labels, Sign::Content(|_| false, |_| true))
+    known("literal-pairs", "protein-term pairs", ANNOTATIONS, Reader::Labels, Sign::Content(|_| false, |_| true))
         .with(&[("1", Protein), ("2", Term), ("3", Aspect)]),
 
     known("string-aliases", "STRING's aliases", ALIASES, Reader::AliasSources, Sign::Titles(&["string_protein_id|alias|source"]))
