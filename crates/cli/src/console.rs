@@ -7,7 +7,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use mnet_experiment::{Progress, peak_memory};
+use mnet::{Message, Progress};
+use mnet_report::peak_memory;
 
 /// How often a log hears of a stage that is still running.
 const LOG_EVERY: Duration = Duration::from_secs(5);
@@ -44,17 +45,9 @@ impl Console {
         }
     }
 
-    pub fn error(&self, error: &anyhow::Error) {
+    pub fn error(&self, message: &Message) {
         self.end_stage();
-        let input = match error.downcast_ref() {
-            Some(mnet_experiment::Error::Input(input)) => Some(input),
-            _ => error.downcast_ref(),
-        };
-        let message = (input.map(mnet_tabular::Error::message))
-            .or(error.downcast_ref::<mnet_store::Error>().map(Into::into))
-            .or(error.downcast_ref().map(mnet_discovery::Error::message))
-            .unwrap_or_else(|| error.to_string().into());
-        say(format_args!("error: {}", crate::flags::spelled(&message)));
+        say(format_args!("error: {}", crate::flags::spelled(message)));
     }
 
     /// For commands that a shell may run each time it starts.

@@ -3,21 +3,20 @@
 mod args;
 mod commands;
 mod console;
+mod failure;
 mod flags;
 mod help;
 mod summary;
 
 use std::ffi::OsString;
-use std::io;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
-use mnet_experiment::MOST_THREADS;
+use mnet_interrupt::MOST_THREADS;
 
 use crate::commands::Command;
 use crate::console::Console;
 
-const FAILURE: u8 = 1;
-const WRONG_USAGE: u8 = 2;
+use crate::failure::WRONG_USAGE;
 
 /// Predicts protein function from several functional association networks and known GO labels.
 #[derive(Parser)]
@@ -54,27 +53,15 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         .num_threads(cli.threads.map_or(0, usize::from))
         .build()
         .map_err(anyhow::Error::from)
-        .and_then(|pool| pool.install(|| cli.command.run(&console)));
+        .and_then(|pool| pool.install(|| cli.command.run(definition, &console)));
     match outcome {
         Ok(()) => {
             console.close();
             0
         }
-        Err(error)
-            if error.downcast_ref().is_some_and(|e: &io::Error| e.kind() == io::ErrorKind::BrokenPipe) =>
-        {
-            0
-        }
-        Err(error) => {
-            console.error(&error);
-            if matches!(error.downcast_ref(), Some(mnet_experiment::Error::Usage(_)))
-                || matches!(error.downcast_ref(), Some(mnet_graph::Error::Setting(_)))
-                || error.downcast_ref().is_some_and(mnet_discovery::Error::is_usage)
-            {
-                WRONG_USAGE
-            } else {
-                FAILURE
-            }
-        }
+        Err(error) => failure::explained(&error).map_or(0, |(message, code)| {
+            console.error(&message);
+            code
+        }),
     }
 }

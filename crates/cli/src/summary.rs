@@ -3,9 +3,12 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use mnet_experiment::{Metric, Model, Run, Study, highest_first};
-use mnet_learn::MeanSd;
+use mnet::Model;
+use mnet::metrics::{MeanSd, Metric};
+use mnet::study::{Run, Study};
+use mnet_learn::highest_first;
 use mnet_report::Report;
+use mnet_tabular::aligned;
 
 use crate::console::Console;
 
@@ -39,7 +42,7 @@ pub fn print_runs(runs: &[Run], console: &Console) -> io::Result<()> {
         writeln!(out, "\n{aspect}: {tested}, top {top_k} terms a protein")?;
         print_table(&mut out, &rows)?;
         for run in runs {
-            for chosen in run.chosen() {
+            if let Some(chosen) = run.chosen() {
                 let (method, parameter) = (run.name(), chosen.parameter);
                 writeln!(out, "  {method} chose {parameter} on the training proteins (folds): {chosen}")?;
             }
@@ -70,38 +73,29 @@ pub fn note_results(folder: &Path, study: &Study, console: &Console) {
     note_folder(folder, console);
 }
 
-/// Says how many labelled proteins of each aspect a folds file leaves out.
-pub fn note_untested<'a>(counts: impl Iterator<Item = (&'a str, usize)>, console: &Console) {
-    mnet_experiment::untested_notes(counts).for_each(|note| console.note(note));
-}
-
 pub fn note_folder(folder: &Path, console: &Console) {
     console.note(format_args!("Results are in {}; start with report.html", folder.display()));
 }
 
-/// Prints what a model learned for each aspect.
-pub fn print_model(model: &Model, console: &Console) -> io::Result<()> {
-    let mut out = console.stdout();
-    for (labels, learned) in model.dataset().aspects.iter().zip(model.aspects()) {
-        writeln!(out, "{}: {}", labels.aspect, learned.settings)?;
-        if let Some(weights) = learned.fitted.weights() {
-            let rows = highest_first(weights.values.iter().copied())
-                .into_iter()
-                .map(|at| row(&model.dataset().networks[at].name, [format!("{:.4}", weights.values[at])]));
-            print_table(&mut out, &rows.collect::<Vec<_>>())?;
-        }
+/// What a model learned for each aspect.
+pub fn describe_model(model: &Model) -> String {
+    let (dataset, mut text) = (model.dataset(), String::new());
+    for (aspect, (labels, settings)) in dataset.aspects.iter().zip(model.settings()).enumerate() {
+        let weights = model.weights(aspect).map_or(&[][..], |weights| &weights.values);
+        let rows = highest_first(weights.iter().copied()).into_iter();
+        let rows = rows.map(|at| row(&dataset.networks[at].name, [format!("{:.4}", weights[at])]));
+        text += &format!("{}: {settings}\n{}", labels.aspect, aligned(&rows.collect::<Vec<_>>()));
     }
-    model.cautions().for_each(|caution| console.note(caution));
-    Ok(())
+    text
 }
 
 /// Prints rows with their columns lined up.
 pub fn print_table(out: &mut impl Write, rows: &[Vec<String>]) -> io::Result<()> {
-    out.write_all(mnet_tabular::aligned(rows).as_bytes())
+    out.write_all(aligned(rows).as_bytes())
 }
 
 fn note_cautions(runs: &[Run], console: &Console) {
-    runs.iter().flat_map(Run::cautions).for_each(|caution| console.note(caution));
+    runs.iter().flat_map(Run::notes).for_each(|note| console.note(note));
 }
 
 fn row(name: &str, cells: impl IntoIterator<Item = String>) -> Vec<String> {

@@ -6,7 +6,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use mnet_store::AtomicFile;
+use mnet_store::{OutputFolder, Outputs};
 
 use crate::files_in;
 use crate::load::plain;
@@ -14,54 +14,48 @@ use crate::ontology::{escaped, go_aspect};
 use crate::{Dataset, Error, Inputs, Network, limits};
 
 const CONFIG: &str = "mnet.toml";
-const MARK: &str = "# Exported by mnet, which may overwrite this folder's files.";
+const FILES: [&str; 5] = ["networks/*", "labels.tsv", "terms.obo", "symbols.tsv", CONFIG];
+const MARK: &str = "# Exported by mnet";
 
 /// Writes `networks/NAME.tsv`, `labels.tsv`, `terms.obo`, `symbols.tsv` if any is known, and an `mnet.toml`
-/// that loads them. No file appears before all are written.
+/// that loads them. No file appears before all are written, and only those of an earlier export are replaced.
 pub fn export(dataset: &Dataset, folder: &Path) -> Result<(), Error> {
-    export_keeping(dataset, folder, &[])
+    export_to(dataset, claim_export(folder, &Outputs::new("inspect", [""; 0], false))?)
 }
 
-/// Like [`export`], which replaces only an earlier export's files, but never one of `sources`.
-pub fn export_keeping(dataset: &Dataset, folder: &Path, sources: &[PathBuf]) -> Result<(), Error> {
-    let names = file_names(&dataset.networks);
-    let refuse =
-        |path: &Path, reason: &str| Error::in_file(path, format!("{reason}; export to another folder"));
-    let present = files_in(&folder.join("networks")).unwrap_or_default();
-    if let Some(stale) = present.iter().find(|path| !names.iter().any(|name| path.ends_with(name))) {
-        return Err(refuse(stale, "it would be read back as one of the exported networks"));
+/// Claims a `folder` for [`export_to`], before the data is loaded.
+pub fn claim_export(folder: &Path, outputs: &Outputs) -> Result<OutputFolder, Error> {
+    // Version 0.1.0 left no record of an export but its config.
+    let config = fs::read_to_string(folder.join(CONFIG)).unwrap_or_default();
+    let mut earlier = Vec::new();
+    if config.starts_with(MARK) {
+        let networks = files_in(&folder.join("networks")).unwrap_or_default();
+        earlier.extend(
+            networks.iter().filter_map(|path| Some(format!("networks/{}", path.file_name()?.display()))),
+        );
+        earlier.extend(
+            FILES.into_iter().filter(|&name| name == CONFIG || config.contains(name)).map(String::from),
+        );
     }
-    let is_export = fs::read_to_string(folder.join(CONFIG)).is_ok_and(|config| config.starts_with(MARK));
-    let sources: Vec<PathBuf> = sources.iter().filter_map(|path| path.canonicalize().ok()).collect();
+    Ok(OutputFolder::adopting(folder, &FILES, outputs, &earlier)?)
+}
 
+/// Like [`export`], to a folder that was claimed.
+pub fn export_to(dataset: &Dataset, mut folder: OutputFolder) -> Result<(), Error> {
+    let names = file_names(&dataset.networks);
     let ids: Vec<Cow<str>> = dataset.proteins.ids.iter().map(|id| cell(id)).collect();
-    let mut files = Vec::new();
-    let mut add = |name: &Path, fill: &dyn Fn(&mut AtomicFile) -> io::Result<()>| {
-        let path = folder.join(name);
-        if path.canonicalize().is_ok_and(|present| !is_export || sources.contains(&present)) {
-            return Err(refuse(
-                &path,
-                "it would be overwritten, and is an input or not from an earlier export",
-            ));
-        }
-        let mut file = AtomicFile::create(&path)?;
-        fill(&mut file).map_err(|cause| file.error(cause))?;
-        files.push(file);
-        Ok::<_, Error>(())
+    let mut add = |name: &Path, fill: &dyn Fn(&mut dyn Write) -> io::Result<()>| {
+        folder.add(&name.to_string_lossy(), fill)
     };
-    for (network, name) in dataset.networks.iter().zip(&names) {
-        add(&Path::new("networks").join(name), &|file| {
+    let networks: Vec<PathBuf> = names.iter().map(|name| format!("networks/{name}").into()).collect();
+    for (network, path) in dataset.networks.iter().zip(&networks) {
+        add(path, &|file| {
             network.edges.iter().try_for_each(|(weight, (a, b))| {
                 writeln!(file, "{}\t{}\t{weight}", ids[a as usize], ids[b as usize])
             })
         })?;
     }
-    let mut inputs = Inputs {
-        networks: vec!["networks".into()],
-        min_members: 1,
-        max_members: limits::PROTEINS,
-        ..Inputs::default()
-    };
+    let mut inputs = Inputs { networks, min_members: 1, max_members: limits::PROTEINS, ..Inputs::default() };
     // Nothing is left to be judged when the files are read back.
     inputs.columns.extend(
         names.iter().map(|name| (format!("networks/{name}"), ["1", "2", "3"].map(String::from).into())),
@@ -82,7 +76,7 @@ pub fn export_keeping(dataset: &Dataset, folder: &Path, sources: &[PathBuf]) -> 
     }
     let config = inputs.to_config()?;
     add(Path::new(CONFIG), &|file| write!(file, "{MARK}\n\n{config}"))?;
-    Ok(AtomicFile::commit_all(files)?)
+    Ok(folder.commit(Default::default())?)
 }
 
 /// Distinct names can become alike as files' names, and some file systems ignore case.
@@ -110,7 +104,7 @@ fn cell(name: &str) -> Cow<'_, str> {
     }
 }
 
-fn write_labels(file: &mut impl Write, dataset: &Dataset, ids: &[Cow<str>]) -> io::Result<()> {
+fn write_labels(file: &mut dyn Write, dataset: &Dataset, ids: &[Cow<str>]) -> io::Result<()> {
     for labels in &dataset.aspects {
         // A third column keeps GO's aspects apart even without terms.obo.
         let aspect = go_aspect(&labels.aspect)
@@ -126,7 +120,7 @@ fn write_labels(file: &mut impl Write, dataset: &Dataset, ids: &[Cow<str>]) -> i
 
 /// Only the kept terms. A reader finds the roots as terms with a child and no parent, so every other term
 /// has a parent outside the file, and each root a child without members.
-fn write_terms(file: &mut impl Write, dataset: &Dataset) -> io::Result<()> {
+fn write_terms(file: &mut dyn Write, dataset: &Dataset) -> io::Result<()> {
     writeln!(file, "format-version: 1.2")?;
     for labels in &dataset.aspects {
         let namespace = escaped(&labels.aspect, true);

@@ -22,13 +22,14 @@ mod matched;
 mod ontology;
 mod proteins;
 mod similarity;
+pub mod sparse;
 mod summary;
 mod taxa;
 
 pub use annotations::Annotations;
 pub use dataset::{Dataset, Labels, Network, Sparse, Term};
 pub use demo::demo;
-pub use export::{export, export_keeping};
+pub use export::{claim_export, export, export_to};
 pub use fetch::{FetchEvent, FetchPlan, FetchRequest};
 pub use formats::{read_accretion, read_predictions};
 pub use inputs::{Inputs, Purpose};

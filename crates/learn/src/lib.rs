@@ -27,7 +27,7 @@ pub use net::Net;
 pub use ranks::{Ranking, count_at_least};
 pub use sampler::Sampler;
 pub use seed::{Generator, generator};
-pub use top_k::TopK;
+pub use top_k::{TopK, highest_first};
 pub use vector::{dispatch, larger, smaller};
 
 /// The logistic function.

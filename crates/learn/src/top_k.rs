@@ -40,6 +40,13 @@ impl<I: Ord> TopK<I> {
     }
 }
 
+/// The places of `values` from the highest down, ties in their own order and NaN last.
+pub fn highest_first(values: impl Iterator<Item = f64>) -> Vec<usize> {
+    let mut order: Vec<(usize, f64)> = values.map(|value| value.max(f64::NEG_INFINITY)).enumerate().collect();
+    order.sort_by(|a, b| b.1.total_cmp(&a.1));
+    order.into_iter().map(|(at, _)| at).collect()
+}
+
 fn best_first<I: Ord>(a: &(I, f32), b: &(I, f32)) -> std::cmp::Ordering {
     b.1.total_cmp(&a.1).then(a.0.cmp(&b.0))
 }
@@ -50,6 +57,11 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
+
+    #[test]
+    fn missing_values_sort_last() {
+        assert_eq!(highest_first([f64::NAN, 0.0, 2.0, 0.0].into_iter()), [2, 1, 3, 0]);
+    }
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]

@@ -129,9 +129,9 @@ class Discovery(Estimator):
         warn(warnings)
         return answers
 
-    def save(self, path: Path) -> None:
-        """Writes the ranker, without the records."""
-        self._fitted().save(path)
+    def save(self, path: Path, *, force: bool = False) -> None:
+        """Writes the ranker, without the records. It replaces only a ranker, or with `force` any but an input."""
+        self._fitted().save(path, force)
 
     def evaluate(
         self,

@@ -5,10 +5,12 @@ from __future__ import annotations
 import inspect
 import warnings
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 if TYPE_CHECKING:
     from typing_extensions import Self
+
+_T = TypeVar("_T")
 
 
 class NotFittedError(ValueError, AttributeError):
@@ -23,6 +25,28 @@ def warn(notes: Iterable[str]) -> None:
     """Raises each note as a warning, at the line that called the caller."""
     for note in notes:
         warnings.warn(note, MnetWarning, stacklevel=3)
+
+
+class Default:
+    """Marks a signature's default, over which a config wins. An equal value that the caller gives wins over it."""
+
+
+class _Int(Default, int): ...
+
+
+class _Float(Default, float): ...
+
+
+class _Str(Default, str): ...
+
+
+class _Tuple(Default, tuple[Any, ...]): ...
+
+
+def default(value: _T) -> _T:
+    """The same value, as a `Default`."""
+    marked: dict[type, type] = {int: _Int, float: _Float, str: _Str, tuple: _Tuple}
+    return cast(_T, marked[type(value)](value))
 
 
 class Estimator:
@@ -43,7 +67,9 @@ class Estimator:
     def __repr__(self) -> str:
         defaults = inspect.signature(type(self)).parameters
         given = [
-            f"{name}={value!r}" for name, value in self.get_params().items() if value is not defaults[name].default
+            f"{name}={value!r}"
+            for name, value in self.get_params().items()
+            if value is not defaults[name].default and not isinstance(value, Default)
         ]
         return f"{type(self).__name__}({', '.join(given)})"
 

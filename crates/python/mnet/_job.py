@@ -10,6 +10,7 @@ from numbers import Integral
 from typing import Any
 
 from mnet import _inputs
+from mnet._estimator import Default
 from mnet._inputs import Data, Input, Path
 
 # The section and key that each argument has in a config.
@@ -64,6 +65,8 @@ def job(
     """`arguments` are an estimator's parameters, and any other settings that `KEYS` names."""
     is_count = isinstance(folds, Integral)
     given = {**arguments, "folds": folds if is_count else None}
+    given["exact"] = given["exact"] or None
+    given = {name: None if isinstance(value, Default) else value for name, value in given.items()}
     return Job(
         config=None if given["config"] is None else os.fspath(given["config"]),
         settings=[(*key, as_json(name, given[name])) for name, key in KEYS.items() if given.get(name) is not None],

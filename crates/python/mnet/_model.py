@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from mnet import _inputs, _native
-from mnet._estimator import Estimator, NotFittedError, warn
+from mnet._estimator import Estimator, NotFittedError, default, warn
 from mnet._inputs import Data, Names, Path
 from mnet._job import job
 from mnet._results import Evaluation, Explanation, Query
@@ -21,26 +22,26 @@ if TYPE_CHECKING:
 class MNet(Estimator):
     """Learns how far to trust each network, and propagates known labels through them.
 
-    A parameter that is `None` takes its value from the config, or else the default in brackets.
+    A config wins over the defaults, and an argument over the config. Brackets say what `None` means.
 
     Args:
-        method: `mnet` (the default), `mnet-plus`, `uniform`, `frequency`, `sw`, `promk`, `omg`, `lig` or `msknn`.
+        method: `mnet`, `mnet-plus`, `uniform`, `frequency`, `sw`, `promk`, `omg`, `lig` or `msknn`.
             `evaluate` and `sweep` also take several.
-        lam: How much MNet's weights follow the propagated labels, against the known ones alone (1).
-        labels: Whether MNet gives rarer terms more weight (`weighted`).
+        lam: How much MNet's weights follow the propagated labels, against the known ones alone.
+        labels: Whether MNet gives rarer terms more weight.
         parameters: The other methods' parameters, such as `{"r": 2}`.
-        exact: Learn the weights from every term, not from a sketch of them (False).
-        seed: Seeds the folds and the methods (0).
+        exact: Learn the weights from every term, not from a sketch of them.
+        seed: Seeds the folds and the methods.
         aspects: Any of `bp`, `mf` and `cc` (all that are annotated).
-        min_members: Leave out terms with fewer proteins (10).
-        max_members: Leave out terms with more proteins (300).
+        min_members: Leave out terms with fewer proteins.
+        max_members: Leave out terms with more proteins.
         taxon: The NCBI taxon to keep from files of several species (that of the networks).
         evidence: Use only these evidence codes, or `all`.
-        exclude_evidence: Otherwise, leave these out (IEA, ND, RCA, NAS).
+        exclude_evidence: Otherwise, leave these out.
         exclude_qualifiers: Leave out the annotations with these qualifiers, such as `contributes_to`.
-        string_threshold: The least combined score of a STRING pair, out of 1000 (400).
+        string_threshold: The least combined score of a STRING pair, out of 1000.
         string_channels: STRING channels, or `all` (all to fit; all but database and textmining to evaluate).
-        neighbours: Neighbours that each gene picks in a network built from its data (50).
+        neighbours: Neighbours that each gene picks in a network built from its data.
         formats: The format of an input whose content does not tell, by the input's name.
         columns: The columns to read from an input, by title or by number from 1.
         config: A TOML file of settings, which may also name the data.
@@ -49,23 +50,23 @@ class MNet(Estimator):
 
     def __init__(
         self,
-        method: str | Sequence[str] | None = None,
+        method: str | Sequence[str] = default("mnet"),
         *,
-        lam: float | None = None,
-        labels: Literal["weighted", "unweighted"] | None = None,
+        lam: float = default(1.0),
+        labels: Literal["weighted", "unweighted"] = default("weighted"),
         parameters: Mapping[str, float] | None = None,
-        exact: bool | None = None,
-        seed: int | None = None,
+        exact: bool = False,
+        seed: int = default(0),
         aspects: str | Sequence[str] | None = None,
-        min_members: int | None = None,
-        max_members: int | None = None,
+        min_members: int = default(10),
+        max_members: int = default(300),
         taxon: int | Sequence[int] | None = None,
         evidence: str | Sequence[str] | None = None,
-        exclude_evidence: str | Sequence[str] | None = None,
+        exclude_evidence: str | Sequence[str] = default(("IEA", "ND", "RCA", "NAS")),
         exclude_qualifiers: str | Sequence[str] | None = None,
-        string_threshold: int | None = None,
+        string_threshold: int = default(400),
         string_channels: str | Sequence[str] | None = None,
-        neighbours: int | None = None,
+        neighbours: int = default(50),
         formats: Mapping[str, str] | None = None,
         columns: Mapping[str, Sequence[str | int]] | None = None,
         config: Path | None = None,
@@ -149,8 +150,16 @@ class MNet(Estimator):
         warn(scores["notes"])
         return scores["values"]
 
+    def predict_proba(self, proteins: Names | None = None, *, aspect: str | None = None) -> NDArray[np.float32]:
+        """Like `decision_function`, for a method whose scores are probabilities."""
+        if not self._fitted().gives_probabilities():
+            raise ValueError('this method\'s scores are not probabilities; fit "mnet-plus", or call decision_function')
+        scores = self._scores(proteins, aspect)
+        warn(scores["notes"])
+        return scores["values"]
+
     def query(self, genes: Names, *, negatives: Names = (), seed: int = 0) -> Query:
-        """Ranks all genes against a list, with network weights learned for that list. `seed` deals its folds."""
+        """Ranks all genes against a list, with network weights learned for that list. `seed` seeds its folds."""
         answer = Query(**self._fitted().query(_inputs.names(genes), _inputs.names(negatives), seed, self.threads))
         warn(answer.notes)
         return answer
@@ -167,22 +176,24 @@ class MNet(Estimator):
         ontology: Path | None = None,
         aliases: Data = None,
         term_names: Data = None,
-        folds: Data = None,
-        repeats: int | None = None,
+        folds: Data = default(5),
+        repeats: int = default(1),
         top_k: int | None = None,
+        keep_scores: bool = False,
     ) -> Evaluation:
         """Cross-validates on data as `fit` takes it. The estimator need not be fitted, and stays as it is.
 
         Args:
-            folds: How many to draw (5), or a path, frame or mapping that gives each protein's fold.
-            repeats: How often to draw new folds (1).
+            folds: How many to draw, or a path, frame or mapping that gives each protein's fold.
+            repeats: How often to draw new folds.
             top_k: Terms assigned to each protein for the F1 scores (the training proteins' mean, rounded up).
+            keep_scores: Keep the held-out scores for `Evaluation.scores`, at 4 bytes for each protein and term.
         """
         settings = self.get_params() | {"repeats": repeats, "top_k": top_k}
         work = job(settings, networks, annotations, ontology, aliases, term_names, folds)
-        (metrics, weights, parameters), account = _native.evaluate(work, self.threads)
+        ((metrics, weights, parameters), account), held_out = _native.evaluate(work, keep_scores, self.threads)
         warn(account["notes"])
-        return Evaluation(metrics, weights, parameters, **account)
+        return Evaluation(metrics, weights, parameters, **account, _held_out=held_out)
 
     def sweep(
         self,
@@ -194,8 +205,8 @@ class MNet(Estimator):
         ontology: Path | None = None,
         aliases: Data = None,
         term_names: Data = None,
-        folds: Data = None,
-        repeats: int | None = None,
+        folds: Data = default(5),
+        repeats: int = default(1),
         top_k: int | None = None,
     ) -> Evaluation:
         """Like `evaluate`, at several values of one parameter, which gets a column in each frame.
@@ -211,30 +222,27 @@ class MNet(Estimator):
         warn(account["notes"])
         return Evaluation(metrics, weights, parameters, **account)
 
-    def save(self, path: Path) -> None:
-        """Writes a model file, as `mnet train` does."""
-        self._fitted().save(path)
+    def save(self, path: Path, *, force: bool = False) -> None:
+        """Writes a model file, as `mnet train` does. It replaces only a model, or with `force` any but an input."""
+        self._fitted().save(path, force)
 
     @classmethod
     def load(cls, path: Path, *, threads: int | None = None) -> Self:
-        """Reads a model file. It holds the method's settings, but not those with which the data was loaded."""
-        model = _native.Model.open(path)
+        """Reads a model file, with the method's settings. `provenance_` has those that loaded its data."""
+        model = _native.Model.open(path, threads)
         first, *others = model.settings()
         shared = {
             name: value
             for name, value in first["parameters"].items()
             if all(other["parameters"][name] == value for other in others)
         }
+        used: dict[str, Any] = {"lam": shared.pop("lambda", None), "labels": first["labels"]}
         loaded = cls(
-            first["method"],
-            lam=shared.pop("lambda", None),
-            labels=first["labels"],
-            parameters=shared or None,
-            exact=first["exact"],
-            seed=first["seed"],
-            threads=threads,
+            first["method"], parameters=shared or None, exact=first["exact"], seed=first["seed"], threads=threads
         )
-        loaded._model, loaded._account = model, {"summary": "", "notes": model.cautions()}
+        loaded.set_params(**{name: value for name, value in used.items() if value is not None})
+        loaded._model, loaded._account = model, {"summary": "", "notes": model.notes()}
+        warn(note for note in [model.refit_note()] if note)
         return loaded
 
     @property
@@ -249,8 +257,18 @@ class MNet(Estimator):
 
     @property
     def terms_(self) -> pd.DataFrame:
-        """`term`, `aspect`, `term_name`: the terms that were kept."""
+        """`term`, `aspect`, `term_name`, `members`: the terms that were kept, with their numbers of proteins."""
         return self._fitted().terms()
+
+    @property
+    def labels_(self) -> pd.DataFrame:
+        """`protein`, `term`, `aspect`: the training labels, with those that the ontology implies."""
+        return self._fitted().labels()
+
+    @property
+    def provenance_(self) -> dict[str, Any]:
+        """mnet's version, the settings that loaded the data, the inputs' hashes, and the ontology's release."""
+        return json.loads(self._fitted().provenance())
 
     @property
     def parameters_(self) -> dict[str, dict[str, float]]:

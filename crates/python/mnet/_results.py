@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from mnet._native import _Fold
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +24,27 @@ class Evaluation:
     summary: str
     """What was loaded, and what was dropped."""
     notes: list[str]
+    _held_out: list[_Fold] = field(default_factory=list, repr=False)
+
+    def scores(self, aspect: str | None = None, *, method: str | None = None, repeat: int = 1) -> pd.DataFrame:
+        """Proteins by terms: each score is from the fold that held its protein out. It needs `keep_scores=True`.
+
+        `aspect` and `method` may be left out if only one was evaluated.
+        """
+        import pandas as pd
+
+        if not self._held_out:
+            raise ValueError("no scores were kept; call evaluate with keep_scores=True")
+        folds = [
+            fold
+            for fold in self._held_out
+            if aspect in (None, fold["aspect"]) and method in (None, fold["method"]) and fold["repeat"] == repeat
+        ]
+        if len({(fold["aspect"], fold["method"]) for fold in folds}) != 1:
+            runs = sorted({(fold["aspect"], fold["method"], fold["repeat"]) for fold in self._held_out})
+            raise ValueError(f"choose one aspect, method and repeat among {runs}")
+        frames = [pd.DataFrame(it["scores"].reshape(-1, len(it["terms"])), it["proteins"], it["terms"]) for it in folds]
+        return pd.concat(frames).sort_index().rename_axis(index="protein", columns="term")
 
 
 @dataclass(frozen=True, eq=False)

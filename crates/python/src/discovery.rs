@@ -136,8 +136,13 @@ impl Discoverer {
         threads.run(py, || records.with(None, fit))
     }
 
-    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
-        let save = || Ranker::FILE.claim(&path, &Default::default())?.write(|out| self.ranker.write(out));
+    fn save(&self, py: Python<'_>, path: PathBuf, force: bool) -> PyResult<()> {
+        let outputs = mnet_store::Outputs::new(
+            "discover",
+            self.graph.corpus().files.iter().map(|file| &file.path),
+            force,
+        );
+        let save = || Ranker::FILE.claim(&path, &outputs)?.write(|out| self.ranker.write(out));
         Ok(py.detach(save).map_err(Failure::from)?)
     }
 

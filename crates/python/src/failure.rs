@@ -58,15 +58,15 @@ impl From<mnet_graph::Error> for Failure {
     }
 }
 
-impl From<mnet_experiment::Error> for Failure {
-    fn from(error: mnet_experiment::Error) -> Self {
-        use mnet_experiment::Error::{ConfigUnreadable, Input, Solver, Store, Unsolved};
+impl From<mnet::Error> for Failure {
+    fn from(error: mnet::Error) -> Self {
+        use mnet::Error::{Config, Input, Solver, Store, Unsolved};
         match error {
             Input(error) => error.into(),
             Store(error) => error.into(),
-            ConfigUnreadable { ref cause, .. } => Self::os(cause, &error),
-            Solver(_) | Unsolved(_) => Self::runtime(error),
-            _ => Self::value(error),
+            Config { ref cause, .. } if cause.kind() != io::ErrorKind::InvalidData => Self::os(cause, &error),
+            Solver(_) | Unsolved(_) => Self::runtime(spelled(&error.message())),
+            _ => Self::value(spelled(&error.message())),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use mnet_experiment::Config;
+use mnet::Config;
 use mnet_graph::{Memory, Source, Summary};
 use pyo3::prelude::*;
 
@@ -41,7 +41,7 @@ impl Job {
     /// Like [`resolve`](Self::resolve), but lets `adjust` change the config before the arguments do.
     pub fn resolve_after(
         self,
-        adjust: impl FnOnce(&mut Config) -> Result<(), mnet_experiment::Error>,
+        adjust: impl FnOnce(&mut Config) -> Result<(), mnet::Error>,
     ) -> Result<(Config, Memory), Failure> {
         let mut config = self.config.as_deref().map(Config::read).transpose()?.unwrap_or_default();
         adjust(&mut config)?;

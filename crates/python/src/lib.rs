@@ -1,9 +1,8 @@
 //! `mnet._native`, which the Python sources beside this crate wrap and `mnet/_native.pyi` describes.
 //!
 //! A function takes its data as [`input::Input`], does its work inside [`work::Threads::run`], fails with a
-//! [`failure::Failure`], and returns a [`table::Table`] for each data frame.
+//! [`failure::Failure`], and returns a [`table::Frame`] for each data frame.
 
-mod answers;
 mod discovery;
 mod failure;
 mod input;

@@ -1,23 +1,32 @@
 //! A trained model: its file, what it learned, and the questions that it answers.
 
 use std::collections::BTreeMap;
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
 
-use mnet_experiment::{PredictOptions, Silent, unmatched_notes};
-use mnet_graph::{Matched, Purpose};
+use mnet::data::Purpose;
+use mnet::query::unmatched_notes;
+use mnet::{PredictOptions, Predictor, Silent};
+use mnet_graph::Matched;
+use mnet_store::Outputs;
+use mnet_tabular::OptionKey;
 use numpy::{IntoPyArray, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::PyType;
 
-use crate::answers::{self, Explanation, Query};
 use crate::failure::Failure;
 use crate::job::{Account, Job};
-use crate::table::{Column, Table};
+use crate::table::Frame;
 use crate::work::Threads;
 
 #[pyclass(frozen, module = "mnet._native")]
-pub struct Model(mnet_experiment::Model);
+pub struct Model {
+    model: Arc<mnet::Model>,
+    /// Made for the first question.
+    predictor: OnceLock<Predictor>,
+    /// The files that it was trained from, which `save` never overwrites.
+    inputs: Vec<PathBuf>,
+}
 
 /// Names, or a file that lists them.
 #[derive(FromPyObject)]
@@ -26,12 +35,12 @@ enum List {
     File(PathBuf),
 }
 
-/// What one aspect was fitted with.
+/// What one aspect was fitted with. `labels` is `None` for a method that does not weigh them.
 #[derive(IntoPyObject)]
 struct Settings {
     aspect: String,
     method: &'static str,
-    labels: String,
+    labels: Option<String>,
     parameters: BTreeMap<&'static str, f64>,
     exact: bool,
     seed: u64,
@@ -46,15 +55,40 @@ struct Scores<'py> {
     notes: Vec<String>,
 }
 
+/// The fields of an `mnet.Query`.
+#[derive(IntoPyObject)]
+struct Query {
+    ranking: Frame,
+    weights: Frame,
+    metrics: Frame,
+    unmatched: Frame,
+    notes: Vec<String>,
+}
+
+/// The fields of an `mnet.Explanation`.
+#[derive(IntoPyObject)]
+struct Explanation {
+    protein: String,
+    term: String,
+    term_name: String,
+    aspect: String,
+    is_known: bool,
+    score: f64,
+    probability: Option<f32>,
+    contributions: Frame,
+}
+
 #[pyfunction]
 pub fn train(py: Python<'_>, job: Job, threads: Threads) -> PyResult<(Model, Account)> {
     threads.run(py, || {
         let (config, memory) = job.resolve()?;
         let settings = config.model.only_settings()?;
         let (dataset, summary) = memory.load(&config.inputs, Purpose::Train)?;
-        let model = mnet_experiment::Model::train(dataset, &settings, &Silent)?;
-        let account = Account::new(&summary, model.cautions());
-        Ok((Model(model), account))
+        let model =
+            mnet::Model::train(dataset, &settings, &Silent)?.with_provenance(&config.inputs, &summary)?;
+        let account = Account::new(&summary, model.notes().into_iter());
+        let inputs = config.paths().filter_map(|path| path.canonicalize().ok()).collect();
+        Ok((Model { inputs, ..model.into() }, account))
     })
 }
 
@@ -63,70 +97,68 @@ impl Model {
     /// From the bytes of a model file.
     #[new]
     fn new(py: Python<'_>, content: &[u8]) -> PyResult<Self> {
-        Ok(Self(py.detach(|| mnet_experiment::Model::from_bytes(content)).map_err(Failure::from)?))
+        Threads::default().run(py, || Ok(mnet::Model::read(content)?.into()))
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, (Vec<u8>,))> {
-        Ok((py.get_type::<Self>(), (py.detach(|| self.0.to_bytes()).map_err(Failure::from)?,)))
+        let mut content = Vec::new();
+        py.detach(|| self.model.write(&mut content))?;
+        Ok((py.get_type::<Self>(), (content,)))
     }
 
     #[staticmethod]
-    fn open(py: Python<'_>, path: PathBuf) -> PyResult<Self> {
-        Ok(Self(py.detach(|| mnet_experiment::Model::open(&path)).map_err(Failure::from)?))
+    fn open(py: Python<'_>, path: PathBuf, threads: Threads) -> PyResult<Self> {
+        threads.run(py, || Ok(mnet::Model::open(&path)?.into()))
     }
 
-    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
-        Ok(py.detach(|| self.0.save(&path)).map_err(Failure::from)?)
+    fn save(&self, py: Python<'_>, path: PathBuf, force: bool) -> PyResult<()> {
+        let claim = || mnet::Model::FILE.claim(&path, &Outputs::new("train", &self.inputs, force));
+        Ok(py.detach(|| claim()?.write(|out| self.model.write(out))).map_err(Failure::from)?)
     }
 
-    fn cautions(&self) -> Vec<String> {
-        self.0.cautions().collect()
+    fn notes(&self) -> Vec<String> {
+        self.model.notes()
+    }
+
+    fn refit_note(&self) -> Option<String> {
+        self.model.refit_note()
+    }
+
+    fn gives_probabilities(&self) -> bool {
+        self.model.gives_probabilities()
+    }
+
+    /// As JSON.
+    fn provenance(&self) -> String {
+        serde_json::to_string(self.model.provenance()).unwrap_or_default()
     }
 
     fn settings(&self) -> Vec<Settings> {
-        let describe = |(labels, learned): (&mnet_graph::Labels, &mnet_experiment::AspectModel)| {
-            let (settings, method) = (&learned.settings, learned.settings.method());
-            let parameters =
-                method.parameters.iter().filter_map(|it| Some((it.name, settings.value(it.name)?)));
-            Settings {
-                aspect: labels.aspect.clone(),
-                method: method.name,
-                labels: settings.labels.to_string(),
-                parameters: parameters.collect(),
-                exact: settings.exact,
-                seed: settings.seed,
-            }
+        let describe = |(labels, settings): (&mnet::data::Labels, &mnet::Settings)| Settings {
+            aspect: labels.aspect.clone(),
+            method: settings.method().name(),
+            labels: settings.method().uses("labels").then(|| settings.labels().to_string()),
+            parameters: settings.parameter().into_iter().collect(),
+            exact: settings.exact && settings.method().uses("exact"),
+            seed: settings.seed,
         };
-        self.0.dataset().aspects.iter().zip(self.0.aspects()).map(describe).collect()
+        self.model.dataset().aspects.iter().zip(self.model.settings()).map(describe).collect()
     }
 
-    fn proteins(&self) -> Table {
-        let proteins = &self.0.dataset().proteins;
-        Table::default()
-            .with("protein", Column::text(&proteins.ids))
-            .with("symbol", Column::text(&proteins.symbols))
+    fn proteins(&self) -> Frame {
+        Frame(self.model.proteins_table())
     }
 
-    fn terms(&self) -> Table {
-        let terms = answers::all_terms(self.0.dataset());
-        Table::default()
-            .with("term", Column::text(terms.iter().map(|(_, term)| &term.id)))
-            .with("aspect", Column::text(terms.iter().map(|(aspect, _)| aspect)))
-            .with("term_name", Column::text(terms.iter().map(|(_, term)| &term.name)))
+    fn terms(&self) -> Frame {
+        Frame(self.model.terms_table())
     }
 
-    fn weights(&self) -> Table {
-        let (dataset, mut rows) = (self.0.dataset(), Vec::new());
-        for (labels, learned) in dataset.aspects.iter().zip(self.0.aspects()) {
-            let weights = learned.fitted.weights().into_iter().flat_map(|weights| &weights.values);
-            rows.extend(
-                dataset.networks.iter().zip(weights).map(|(it, &weight)| (&labels.aspect, &it.name, weight)),
-            );
-        }
-        Table::default()
-            .with("aspect", Column::text(rows.iter().map(|(aspect, ..)| aspect)))
-            .with("network", Column::text(rows.iter().map(|(_, network, _)| network)))
-            .with("weight", Column::Double(rows.iter().map(|&(.., weight)| weight).collect()))
+    fn labels(&self) -> Frame {
+        Frame(self.model.labels_table())
+    }
+
+    fn weights(&self) -> Frame {
+        Frame(self.model.weights_table())
     }
 
     fn predict(
@@ -136,18 +168,16 @@ impl Model {
         top_k: Option<i64>,
         include_known: bool,
         threads: Threads,
-    ) -> PyResult<(Table, Vec<String>)> {
+    ) -> PyResult<(Frame, Vec<String>)> {
         threads.run(py, || {
-            let positive = |count: i64| {
-                let checked = usize::try_from(count).ok().and_then(NonZeroUsize::new).map(usize::from);
-                checked.ok_or_else(|| Failure::value(format!("top_k must be at least 1, not {count}")))
-            };
-            let options = PredictOptions { top_k: top_k.map(positive).transpose()?, include_known };
-            let (matched, note) = self.0.match_list(&self.names(proteins)?, "`proteins`")?;
-            let proteins = matched.proteins();
-            let predictions = self.0.predict(&proteins, options, &Silent)?;
-            let notes = note.into_iter().chain(self.0.unlinked_notes(&predictions)).collect();
-            Ok((answers::predictions(self.0.dataset(), &proteins, &predictions), notes))
+            if let Some(count @ ..1) = top_k {
+                return Err(Failure::value(format!("top_k must be at least 1, not {count}")));
+            }
+            let options = PredictOptions { top_k: top_k.map(|count| count as usize), include_known };
+            let list = self.model.proteins(&self.names(proteins)?);
+            let note = self.model.check_list(&list, OptionKey::new("proteins"))?;
+            let predictions = self.predictor().predict(&list.ids(), options, &Silent)?;
+            Ok((Frame(predictions.table()), note.into_iter().chain(predictions.notes).collect()))
         })
     }
 
@@ -158,20 +188,16 @@ impl Model {
         aspect: Option<&str>,
         threads: Threads,
     ) -> PyResult<Scores<'py>> {
-        let dataset = self.0.dataset();
-        let (proteins, terms, note, matrix) = threads.run(py, || {
+        let (proteins, note, matrix) = threads.run(py, || {
             let names = self.names(proteins)?;
-            let (_, note) = self.0.match_list(&names, "`proteins`")?;
-            let rows: Vec<Option<u32>> = names.iter().map(|name| dataset.proteins.find(name)).collect();
-            let terms = self.0.aspects_named(aspect)?.into_iter().flat_map(|at| &dataset.aspects[at].terms);
-            Ok((
-                names,
-                terms.map(|term| term.id.clone()).collect(),
-                note,
-                self.0.score_matrix(&rows, aspect)?,
-            ))
+            let note = self.model.check_list(&self.model.proteins(&names), OptionKey::new("proteins"))?;
+            let rows: Vec<_> = names.iter().map(|name| self.model.proteins(&[name]).ids().pop()).collect();
+            Ok((names, note, self.predictor().score_matrix(&rows, aspect)?))
         })?;
-        let values = matrix.values.into_pyarray(py).reshape([proteins.len(), matrix.columns])?;
+        let aspects = &self.model.dataset().aspects;
+        let terms: Vec<String> =
+            matrix.terms.iter().map(|it| aspects[it.aspect()].terms[it.index()].id.clone()).collect();
+        let values = matrix.values.into_pyarray(py).reshape([proteins.len(), terms.len()])?;
         Ok(Scores { values, proteins, terms, notes: note.into_iter().chain(matrix.notes).collect() })
     }
 
@@ -183,33 +209,61 @@ impl Model {
         seed: u64,
         threads: Threads,
     ) -> PyResult<Query> {
-        let known = &self.0.dataset().proteins;
         let matched = |list: List| {
-            let names = self.names(Some(list))?;
-            let names: Vec<String> = names.iter().flat_map(|text| Matched::split(text, known)).collect();
-            Ok::<_, Failure>(Matched::new(&names, known))
+            let (texts, known) = (self.names(Some(list))?, &self.model.dataset().proteins);
+            let names: Vec<String> = texts.iter().flat_map(|text| Matched::split(text, known)).collect();
+            Ok::<_, Failure>(self.model.proteins(&names))
         };
         threads.run(py, || {
             let (genes, negatives) = (matched(genes)?, matched(negatives)?);
-            let answer = self.0.query(&genes, &negatives, seed)?;
-            let mut notes = unmatched_notes(&genes, &negatives);
-            notes.extend(answer.caution().map(String::from));
-            Ok(Query::new(&answer, [&genes, &negatives], notes))
+            let answer = self.predictor().query(&genes, &negatives, seed)?;
+            Ok(Query {
+                ranking: Frame(answer.ranking_table()),
+                weights: Frame(answer.weights_table()),
+                metrics: Frame(answer.metrics_table()),
+                unmatched: Frame(answer.unmatched_table()),
+                notes: unmatched_notes(&genes, &negatives)
+                    .into_iter()
+                    .chain(answer.note().map(String::from))
+                    .collect(),
+            })
         })
     }
 
     fn explain(&self, py: Python<'_>, protein: &str, term: &str, threads: Threads) -> PyResult<Explanation> {
-        threads.run(py, || Ok(Explanation::new(&self.0.explain(protein, term)?)))
+        threads.run(py, || {
+            let answer = self.predictor().explain(self.model.protein(protein)?, self.model.term(term)?)?;
+            Ok(Explanation {
+                protein: self.model.dataset().proteins.ids[answer.protein.index()].clone(),
+                term: answer.term.id.clone(),
+                term_name: answer.term.name.clone(),
+                aspect: answer.aspect.into(),
+                is_known: answer.is_known,
+                score: answer.score,
+                probability: answer.probability,
+                contributions: Frame(answer.table()),
+            })
+        })
     }
 }
 
 impl Model {
+    fn predictor(&self) -> &Predictor {
+        self.predictor.get_or_init(|| Predictor::new(self.model.clone()))
+    }
+
     /// Without a list, all the model's proteins.
     fn names(&self, list: Option<List>) -> Result<Vec<String>, Failure> {
         Ok(match list {
             Some(List::Names(names)) => names,
-            Some(List::File(path)) => mnet_graph::read_names(&path)?.names,
-            None => self.0.dataset().proteins.ids.clone(),
+            Some(List::File(path)) => mnet::data::read_names(&path)?.names,
+            None => self.model.dataset().proteins.ids.clone(),
         })
+    }
+}
+
+impl From<mnet::Model> for Model {
+    fn from(model: mnet::Model) -> Self {
+        Self { model: model.into(), predictor: OnceLock::new(), inputs: Vec::new() }
     }
 }

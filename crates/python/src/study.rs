@@ -1,24 +1,70 @@
 //! Cross-validation and sweeps.
 
-use mnet_experiment::{Config, Error, FoldTable, Run, Silent, Study, SweepPlan, untested_notes};
-use mnet_graph::{Memory, Purpose};
+use mnet::data::Purpose;
+use mnet::study::{FoldTables, HeldOut, Run, Study, SweepPlan};
+use mnet::{Config, Error, Silent};
+use mnet_graph::Memory;
+use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 
 use crate::failure::Failure;
 use crate::job::{Account, Job};
-use crate::table::{Column, Table};
+use crate::table::Frame;
 use crate::work::Threads;
 
 /// The metrics, the weights and the chosen parameters.
-type Evaluation = ([Table; 3], Account);
+type Evaluation = ([Frame; 3], Account);
+
+/// One fold's held-out scores, row by row.
+#[derive(IntoPyObject)]
+pub struct Fold<S> {
+    method: &'static str,
+    aspect: String,
+    repeat: u32,
+    proteins: Vec<String>,
+    terms: Vec<String>,
+    scores: S,
+}
+
+type Folds<'py> = Vec<Fold<Bound<'py, PyArray1<f32>>>>;
 
 #[pyfunction]
-pub fn evaluate(py: Python<'_>, job: Job, threads: Threads) -> PyResult<Evaluation> {
-    threads.run(py, || {
+pub fn evaluate(
+    py: Python<'_>,
+    job: Job,
+    keep_scores: bool,
+    threads: Threads,
+) -> PyResult<(Evaluation, Folds<'_>)> {
+    let mut folds = Vec::new();
+    let keep = |HeldOut { labels, fold, proteins, scores }: HeldOut| {
+        folds.push(Fold {
+            method: fold.settings.method().name(),
+            aspect: labels.aspect.clone(),
+            repeat: fold.repeat,
+            proteins: proteins.into_iter().map(String::from).collect(),
+            terms: labels.terms.iter().map(|term| term.id.clone()).collect(),
+            scores: scores.into_values(),
+        });
+        Ok(())
+    };
+    let evaluation = threads.run(py, || {
         let (config, memory) = job.resolve()?;
         let settings = config.model.settings()?;
-        cross_validate(&config, &memory, None, |study| study.evaluate(&settings, None))
-    })
+        cross_validate(&config, &memory, |study| {
+            let runs =
+                if keep_scores { study.evaluate_with(&settings, keep) } else { study.evaluate(&settings) }?;
+            Ok((FoldTables::of(&runs), runs))
+        })
+    })?;
+    let with_array = |Fold { method, aspect, repeat, proteins, terms, scores }: Fold<Vec<f32>>| Fold {
+        method,
+        aspect,
+        repeat,
+        proteins,
+        terms,
+        scores: scores.into_pyarray(py),
+    };
+    Ok((evaluation, folds.into_iter().map(with_array).collect()))
 }
 
 #[pyfunction]
@@ -32,15 +78,14 @@ pub fn sweep(
     threads.run(py, || {
         let (config, memory) = job.resolve_after(|config| SweepPlan::narrow(&mut config.model, parameter))?;
         let plan = SweepPlan::new(&config.model, parameter, &values)?;
-        cross_validate(&config, &memory, Some(parameter), |study| Ok(study.sweep(&plan)?.runs))
+        cross_validate(&config, &memory, |study| study.sweep(&plan).map(|sweep| (sweep.tables(), sweep.runs)))
     })
 }
 
 fn cross_validate(
     config: &Config,
     memory: &Memory,
-    swept: Option<&str>,
-    run: impl FnOnce(&Study) -> Result<Vec<Run>, Error>,
+    run: impl FnOnce(&Study) -> Result<(FoldTables, Vec<Run>), Error>,
 ) -> Result<Evaluation, Failure> {
     config.folds.check()?;
     let (dataset, summary) = memory.load(&config.inputs, Purpose::Evaluate)?;
@@ -50,29 +95,7 @@ fn cross_validate(
                 Error::Input(error) => memory.show_row(error).into(),
                 other => other,
             })?;
-    let runs = run(&study)?;
-    let cautions = untested_notes(study.untested()).chain(runs.iter().flat_map(Run::cautions));
-    Ok((FoldTable::ALL.map(|kind| table(kind, &runs, swept)), Account::new(&summary, cautions)))
-}
-
-fn table(kind: FoldTable, runs: &[Run], swept: Option<&str>) -> Table {
-    let folds = runs.iter().flat_map(|run| run.folds.iter().map(move |fold| (run, fold)));
-    let rows: Vec<_> = folds
-        .flat_map(|(run, fold)| kind.rows(run, fold).into_iter().map(move |row| (run, fold, row)))
-        .collect();
-    let folds = || rows.iter().map(|(_, fold, _)| fold);
-    let mut table = Table::default()
-        .with("method", Column::text(folds().map(|fold| fold.settings.method().name)))
-        .with("aspect", Column::text(rows.iter().map(|(run, ..)| &run.aspect)))
-        .with("labels", Column::text(folds().map(|fold| fold.settings.labels.to_string())))
-        .with("repeat", Column::Whole(folds().map(|fold| fold.repeat.into()).collect()))
-        .with("fold", Column::Whole(folds().map(|fold| fold.fold.into()).collect()));
-    if let Some(parameter) = swept {
-        let values = folds().map(|fold| fold.settings.value(parameter).unwrap_or(f64::NAN));
-        table = table.with(parameter, Column::Double(values.collect()));
-    }
-    let [name, number] = kind.columns();
-    table
-        .with(name, Column::text(rows.iter().map(|(.., (name, _))| name)))
-        .with(number, Column::Double(rows.iter().map(|&(.., (_, number))| number).collect()))
+    let (FoldTables { metrics, weights, parameters }, runs) = run(&study)?;
+    let notes = study.notes().into_iter().chain(runs.iter().flat_map(Run::notes));
+    Ok(([metrics, weights, parameters].map(Frame), Account::new(&summary, notes)))
 }

@@ -1,5 +1,6 @@
 """One small data set, as frames and as files, and the installed command."""
 
+import json
 import subprocess
 import sysconfig
 from pathlib import Path
@@ -74,10 +75,13 @@ def command(script, tmp_path):
 
 @pytest.fixture
 def content(tmp_path):
-    """A fitted model's file, which holds all its data and all that it learned."""
+    """A fitted model's file, or a file's bytes: all its data and all that it learned, but not where that came from."""
 
-    def save(model):
-        model.save(tmp_path / "compared.mnet")
-        return (tmp_path / "compared.mnet").read_bytes()
+    def parts(model):
+        if not isinstance(model, bytes):
+            model.save(tmp_path / "compared.mnet")
+            model = (tmp_path / "compared.mnet").read_bytes()
+        manifest, arrays = model[20:-32].split(b"\0", 1)
+        return json.loads(manifest) | {"provenance": None}, arrays
 
-    return save
+    return parts

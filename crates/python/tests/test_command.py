@@ -42,7 +42,7 @@ def test_the_command_starts_without_numpy_or_pandas():
 def test_model_files_are_the_same_both_ways(method, command, files, networks, annotations, content, tmp_path):
     command("train", files / "mnet.toml", "--method", method, "--seed", 3, "--out", "theirs.mnet")
     ours = mnet.MNet(method, seed=3).fit(networks, annotations)
-    assert content(ours) == (tmp_path / "theirs.mnet").read_bytes()
+    assert content(ours) == content((tmp_path / "theirs.mnet").read_bytes())
     ours.save(tmp_path / "ours.mnet")
     assert_table(mnet.MNet.load(tmp_path / "theirs.mnet").predict(), command("predict", "ours.mnet"))
 

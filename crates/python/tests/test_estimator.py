@@ -1,11 +1,14 @@
 """The manner of scikit-learn's estimators, and what a fitted model gives."""
 
 import copy
+import inspect
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.base import clone
+from sklearn.metrics import average_precision_score
 from sklearn.utils.validation import check_is_fitted
 
 from mnet import MNet, MnetWarning, NotFittedError
@@ -73,6 +76,52 @@ def test_arguments_win_over_the_config(files, networks, tmp_path):
     assert MNet(config=config, lam=1, aspects="bp").fit(networks).parameters_ == {"bp": {"lambda": 1}}
 
 
+def test_the_signature_shows_the_defaults_that_apply(model, networks, annotations, content):
+    shown = {name: eval(repr(it.default)) for name, it in inspect.signature(MNet).parameters.items()}
+    assert (shown["method"], shown["lam"], shown["min_members"]) == ("mnet", 1.0, 10)
+    spelled_out = MNet(**shown).fit(networks, annotations)
+    assert (content(spelled_out), spelled_out.provenance_) == (content(model), model.provenance_)
+
+
+def test_term_sizes_and_training_labels_are_those_that_went_in(model, annotations):
+    pairs = [set(zip(frame.protein, frame.term, strict=True)) for frame in (model.labels_, annotations)]
+    assert pairs[0] == pairs[1]
+    assert model.terms_.set_index("term").members.to_dict() == annotations.term.value_counts().to_dict()
+
+
+def test_predict_proba_gives_the_probabilities_of_mnet_plus(networks, annotations):
+    chances = MNet("mnet-plus", aspects="bp").fit(networks, annotations).predict_proba(["P96", "P97"])
+    assert chances.min() >= 0 and chances.max() <= 1 and list(chances.argmax(axis=1)) == [0, 1]
+
+
+def test_held_out_scores_give_the_reported_metric(networks, annotations):
+    folds = {f"P{at}": at // 24 for at in range(96)}
+    result = MNet().evaluate(networks, annotations, folds=folds, keep_scores=True)
+    scores = pickle.loads(pickle.dumps(result)).scores("bp")
+    truth = pd.crosstab(annotations.protein, annotations.term)[scores.columns]
+    first = [name for name, fold in folds.items() if fold == 0]
+    reported = result.metrics.query("aspect == 'bp' and fold == 0 and metric == 'macro_ap'").value.item()
+    assert scores.shape == (96, 6)
+    assert average_precision_score(truth.loc[first], scores.loc[first]) == pytest.approx(reported)
+    with pytest.raises(ValueError, match="choose one aspect"):
+        result.scores()
+
+
+def test_save_replaces_only_a_model_and_never_an_input(networks, annotations, tmp_path):
+    labels, notes = tmp_path / "labels.csv", tmp_path / "notes.txt"
+    annotations.to_csv(labels, index=False)
+    notes.write_text("mine")
+    model = MNet().fit(networks, labels)
+    with pytest.raises(FileExistsError, match="force=True"):
+        model.save(notes)
+    assert notes.read_text() == "mine"
+    with pytest.raises(ValueError, match="also an input"):
+        model.save(labels, force=True)
+    model.save(notes, force=True)
+    model.save(notes)
+    assert "labels.csv" in [it["path"] for it in MNet.load(notes).provenance_["inputs"]]
+
+
 def test_results_do_not_depend_on_threads(model, networks, annotations, content):
     assert content(MNet(threads=1).fit(networks, annotations)) == content(model)
 
@@ -86,6 +135,7 @@ def test_results_do_not_depend_on_threads(model, networks, annotations, content)
         ({"lam": float("nan")}, ValueError, "lam cannot be nan"),
         ({"labels": "heavy"}, ValueError, "labels cannot be"),
         ({"parameters": {"r": 2}}, ValueError, "no parameter of mnet"),
+        ({"method": "mnet-plus", "lam": 2}, ValueError, "`lam` is not used by mnet-plus"),
         ({"seed": object()}, TypeError, "seed cannot be"),
         ({"min_members": 200}, ValueError, "change `min_members`"),
         ({"threads": 0}, ValueError, "threads must be"),
@@ -105,6 +155,7 @@ def test_bad_parameters_are_refused_by_fit(parameters, error, message, networks,
         (lambda it: it.predict(top_k=0), ValueError, "at least 1"),
         (lambda it: it.predict(it.proteins_), TypeError, "not a table"),
         (lambda it: it.predict_scores(aspect="cc"), ValueError, "it has bp, mf"),
+        (lambda it: it.predict_proba(), ValueError, "not probabilities"),
         (lambda it: it.explain("P1", "GO:1"), ValueError, "no term of the model"),
         (lambda it: it.query(["nobody"]), ValueError, "no gene of the list"),
         (lambda it: it.sweep(param="magic"), ValueError, "no method has a parameter"),

@@ -1,12 +1,15 @@
 //! The page, and the files that go with it.
 
 use askama::Template;
+use mnet::data::{LaterRelease, Summary};
+use mnet::study::{Forecast, Reproduction, Run, Sweep};
+use mnet::{Config, Error};
 use mnet_discovery::{Benchmark, CaseRanks};
-use mnet_experiment::{Config, Error, Forecast, Reproduction, ResultsFolder, Run, Sweep};
-use mnet_graph::{LaterRelease, Summary, counted};
+use mnet_tabular::counted;
 
 use crate::captioned::{CaptionedTable, Format};
-use crate::chart::{Chart, Drawing};
+use crate::folder::ResultsFolder;
+use crate::section::Section;
 use crate::sections::{discovery, loaded, reproduction, runs, sweep};
 
 /// What one command found.
@@ -21,22 +24,20 @@ pub struct Report {
     sections: Vec<Section>,
 }
 
-#[derive(Debug, Default)]
-pub(crate) struct Section {
-    pub title: &'static str,
-    pub tables: Vec<CaptionedTable>,
-    pub figures: Vec<Figure>,
-    pub notes: Vec<String>,
-}
-
-#[derive(Debug)]
-pub(crate) struct Figure {
-    path: String,
-    caption: String,
-    drawing: Drawing,
-}
-
 impl Report {
+    /// The files of any report. A new table or figure needs the start of its name here.
+    #[rustfmt::skip]
+    pub const FILES: &[&str] = &[
+        "report.html",
+        "tables/calibration.*", "tables/chosen.*", "tables/comparison*", "tables/label-weighting*", "tables/relevance*",
+        "tables/runtime.*", "tables/scores.*", "tables/sensitivity.*", "tables/strongest.*", "tables/sweep.*",
+        "tables/weights.*", "tables/summary.*", "tables/map.*", "tables/mean-rank.*", "tables/median-rank.*",
+        "tables/mr.*", "tables/mrr.*", "tables/r-precision.*",
+        "figures/calibration-*", "figures/comparison-*", "figures/convergence-*", "figures/label-weighting-*",
+        "figures/methods-*", "figures/precision-recall-*", "figures/relevance-*", "figures/runtime-*",
+        "figures/scores-*", "figures/sensitivity-*", "figures/sweep-*", "figures/term-size-*", "figures/weights-*",
+    ];
+
     /// The report of cross-validated `runs`, under the name of the `command` that made them.
     pub fn of_runs(command: &str, config: &Config, summary: &Summary, runs: &[Run]) -> Self {
         Self::new(command, config, summary, runs::sections(runs))
@@ -130,53 +131,5 @@ impl Report {
 
     fn tables(&self) -> impl Iterator<Item = &CaptionedTable> {
         self.sections.iter().flat_map(|section| &section.tables)
-    }
-}
-
-impl Section {
-    pub fn new(title: &'static str, tables: impl IntoIterator<Item = CaptionedTable>) -> Self {
-        Self { title, tables: tables.into_iter().collect(), ..Self::default() }
-    }
-
-    /// Adds a figure of one aspect as `figures/NAME-ASPECT.svg`, unless the chart has nothing to show.
-    pub fn add_figure(&mut self, name: &str, aspect: &str, caption: &str, chart: impl Chart) {
-        let caption = format!("{aspect}: {caption}");
-        if let Some(drawing) = chart.draw(&caption) {
-            let path = self.unused_path(&format!("figures/{name}-{}", file_name_part(aspect)));
-            self.figures.push(Figure { path, caption, drawing });
-        }
-    }
-
-    /// Two aspects may differ only in what a file's name leaves out.
-    fn unused_path(&self, stem: &str) -> String {
-        let (mut path, mut copy) = (format!("{stem}.svg"), 1);
-        while self.figures.iter().any(|figure| figure.path == path) {
-            copy += 1;
-            path = format!("{stem}-{copy}.svg");
-        }
-        path
-    }
-}
-
-/// An aspect's name comes from the user's files, and must not choose a folder.
-fn file_name_part(text: &str) -> String {
-    let safe = |letter: char| if letter.is_ascii_alphanumeric() { letter.to_ascii_lowercase() } else { '_' };
-    text.chars().take(60).map(safe).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::chart::{Estimate, RowBars};
-
-    #[test]
-    fn aspects_get_file_names_of_their_own_inside_the_folder() {
-        let mut section = Section::default();
-        for aspect in ["../A", "..\\a", "bp"] {
-            let panels = vec![("weight".into(), vec![Estimate::exact(1.0)])];
-            section.add_figure("f", aspect, "", RowBars { rows: vec!["a".into()], panels, same_scale: true });
-        }
-        let paths: Vec<&str> = section.figures.iter().map(|figure| figure.path.as_str()).collect();
-        assert_eq!(paths, ["figures/f-___a.svg", "figures/f-___a-2.svg", "figures/f-bp.svg"]);
     }
 }

@@ -3,10 +3,14 @@
 use std::collections::HashSet;
 
 use askama::Template;
-use mnet_experiment::{Error, Query, RankedGene, ResultsFolder, Role, Subnetwork};
+use mnet::Error;
+use mnet::query::{Query, RankedGene, Role, Subnetwork};
 
 use crate::chart::{Chart, Ring, Style, printable};
+use crate::folder::ResultsFolder;
 
+/// What [`write_subnetwork`] writes.
+pub const SUBNETWORK_FILES: &[&str] = &["subnetwork.svg", "subnetwork.graphml"];
 /// More genes would make a blot of the picture. The GraphML file has them all.
 const LISTED_DRAWN: usize = 60;
 const CANDIDATES_DRAWN: usize = 40;
@@ -18,7 +22,7 @@ pub fn write_subnetwork(query: &Query, top: usize, folder: &mut ResultsFolder) -
     if let Some(drawing) = ring(query, top).draw("The listed genes and the best candidates") {
         folder.add("subnetwork.svg", |out| writeln!(out, "{drawing}"))?;
     }
-    let networks = query.dataset.networks.iter().map(|network| printable(&network.name)).collect();
+    let networks = query.dataset().networks.iter().map(|network| printable(&network.name)).collect();
     let file = GraphMl { query, subnetwork: query.subnetwork(usize::MAX, top), networks };
     folder.add("subnetwork.graphml", |out| writeln!(out, "{file}"))
 }
@@ -33,11 +37,11 @@ struct GraphMl<'a> {
 
 impl GraphMl<'_> {
     fn id(&self, gene: &RankedGene) -> String {
-        printable(&self.query.dataset.proteins.ids[gene.protein as usize])
+        printable(&self.query.dataset().proteins.ids[gene.protein.index()])
     }
 
     fn name(&self, gene: &RankedGene) -> String {
-        printable(self.query.dataset.proteins.label(gene.protein))
+        printable(self.query.dataset().proteins.label(gene.protein.index() as u32))
     }
 }
 
@@ -46,7 +50,7 @@ fn ring(query: &Query, top: usize) -> Ring {
     let (listed, candidate) = (Style::distinct(6), Style::distinct(3));
     let node = |gene: &RankedGene| {
         let style = if gene.role == Role::Listed { listed } else { candidate };
-        (shortened(query.dataset.proteins.label(gene.protein)), style)
+        (shortened(query.dataset().proteins.label(gene.protein.index() as u32)), style)
     };
     let drawn = genes.iter().filter(|gene| gene.role == Role::Listed).count();
     let node_key = vec![
@@ -64,7 +68,7 @@ fn ring(query: &Query, top: usize) -> Ring {
     let style = |network| networks.iter().position(|&it| it == network).map_or(Style::FAINT, Style::distinct);
     let key = networks.iter().map(|&network| {
         let (name, weight) =
-            (shortened(&query.dataset.networks[network].name), query.weights.values[network]);
+            (shortened(&query.dataset().networks[network].name), query.weights.values[network]);
         (format!("{name} (weight {weight:.2})"), style(network))
     });
     Ring {

@@ -3,9 +3,10 @@
 use std::fs;
 use std::path::Path;
 
-use mnet_experiment::{Config, Part, ReproductionPlan, ResultsFolder, Silent, Study};
-use mnet_graph::{Dataset, Inputs, Purpose, Summary};
-use mnet_report::{CaptionedTable, Field, Report};
+use mnet::data::{Inputs, Purpose, Summary};
+use mnet::study::{Part, ReproductionPlan, Study};
+use mnet::{Config, Dataset, Silent};
+use mnet_report::{CaptionedTable, Field, Report, ResultsFolder};
 
 const SCRIPT: &str = "<script>alert(1)</script>";
 const SIGNS: &str = "a&b_%";
@@ -20,7 +21,7 @@ fn dataset(folder: &Path) -> (Dataset, Summary) {
     let ring = |step: usize| write(&format!("{step}.tsv"), &|p| format!("P{p}\tP{}\t1\n", (p + step) % 60));
     let annotations = Some(write("labels.tsv", &|p| format!("P{p}\tT{}\n", p % 3)));
     let inputs = Inputs { networks: [1, 3, 6].map(ring).into(), annotations, ..Inputs::default() };
-    let (mut dataset, mut summary) = mnet_graph::load(&inputs, Purpose::Evaluate).unwrap();
+    let (mut dataset, mut summary) = mnet::data::load(&inputs, Purpose::Evaluate).unwrap();
     for (at, name) in [SCRIPT, SIGNS, CONTROL].into_iter().enumerate() {
         dataset.networks[at].name = name.into();
         summary.networks[at].name = name.into();
@@ -39,9 +40,10 @@ fn markup_in_names_is_shown_and_not_obeyed() {
     let mut report = Report::of_reproduction(&config, &summary, &found);
     let proteins = [SCRIPT, SIGNS].map(|name| vec![Field::new("protein", name)]);
     report.add_table("Proteins", CaptionedTable::new("proteins", "Two proteins.", proteins));
-    let mut folder = ResultsFolder::new(&out).unwrap();
+    let mut folder =
+        ResultsFolder::new(&out, &[Report::FILES, &["tables/proteins.*"]], &Default::default()).unwrap();
     report.write(&mut folder).unwrap();
-    folder.commit("reproduce", &config, &summary).unwrap();
+    folder.commit(&config, &summary).unwrap();
     let read = |name: &str| fs::read_to_string(out.join(name)).unwrap();
 
     let mut naming_networks = 0;

@@ -17,7 +17,7 @@ pub enum Error {
     TooManyScores { proteins: usize, terms: usize, limit: usize },
     #[error(
         "{proteins} proteins by {columns} label columns is past the limit of {limit} values while the weights \
-         are learned; use fewer terms, or leave out --exact"
+         are learned; use fewer terms"
     )]
     TooManyColumns { proteins: usize, columns: usize, limit: usize },
     #[error("there are no labels to learn from")]
@@ -35,6 +35,4 @@ pub enum SettingError {
     UnknownParameter { name: String, method: &'static str },
     #[error("{name} must be {expected}, not {value}")]
     OutOfRange { name: &'static str, expected: &'static str, value: f64 },
-    #[error("{name} needs a value")]
-    Missing { name: &'static str },
 }

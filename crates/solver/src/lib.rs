@@ -1,31 +1,41 @@
 //! Composite networks, the kernel, network weights, and every prediction method.
 //!
-//! A [`Problem`] holds the [`Networks`] and the training labels, and nothing else. [`Fitted::fit`] learns one
-//! of the [`METHODS`] from it, and the result scores any proteins.
+//! A [`Problem`] holds the [`Networks`] and the training labels, and nothing else. [`Fitted::fit`] learns a
+//! [`Method`] from it, and the result's [`Scorer`] scores any proteins.
 
+mod benchmark;
 mod error;
+mod fitted;
 mod half_row;
 mod huge_pages;
 mod kernel;
+mod learned;
+mod method;
 mod methods;
 mod networks;
 mod problem;
 mod propagate;
 mod scores;
 mod settings;
-mod sparse;
 mod system;
 #[cfg(test)]
 mod testing;
 mod tiled;
+mod tuning;
 mod weights;
 
+#[doc(hidden)]
+pub use benchmark::kernel_rate;
 pub use error::{Error, SettingError};
-pub use kernel::{Row, WIDTH, instruction_set, multiply};
-pub use methods::{Contribution, Fitted, ListRanker, ListRanking, METHODS, method_named};
+pub use fitted::Fitted;
+pub use kernel::instruction_set;
+pub use learned::{Contribution, Scorer};
+pub use method::{Method, Parameter};
+pub use methods::gene_list::{ListRanker, ListRanking};
+use mnet_graph::sparse;
 pub use networks::Networks;
-pub use problem::Problem;
-pub use scores::{Scores, Sink, Tile};
-pub use settings::{Description, Parameter, Settings, Weighting};
-pub use sparse::{indicator_matrix, row_indices, without_rows};
+pub use problem::{AspectProblem, Hidden, Problem};
+use scores::{DenseSink, DenseTile};
+pub use scores::{ScoreRow, Sink, Tile, check_score_count};
+pub use settings::{Settings, Weighting};
 pub use weights::Weights;

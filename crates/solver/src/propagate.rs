@@ -7,11 +7,11 @@ use rayon::prelude::*;
 use crate::kernel::{Row, WIDTH, multiply};
 use crate::sparse::row_indices;
 use crate::system::{Solution, System};
-use crate::{Error, Problem, Sink, Tile};
+use crate::{AspectProblem, DenseSink, DenseTile, Error};
 
 /// A system with its right-hand side.
 pub(crate) struct Propagation<'a> {
-    pub problem: &'a Problem<'a>,
+    pub problem: &'a AspectProblem,
     pub system: System,
     /// A training protein's row of B is its labels times these.
     pub term_weights: Vec<f32>,
@@ -29,11 +29,11 @@ struct Scratch {
 
 impl<'a> Propagation<'a> {
     /// Propagates the labels as they are.
-    pub fn new(problem: &'a Problem, system: System) -> Self {
+    pub fn new(problem: &'a AspectProblem, system: System) -> Self {
         Self { problem, system, term_weights: vec![1.0; problem.terms.len()], prior: None }
     }
 
-    pub fn score(&self, proteins: &[u32], sink: Sink) -> Result<(), Error> {
+    pub fn score(&self, proteins: &[u32], sink: DenseSink) -> Result<(), Error> {
         let (places, terms) = ((0..proteins.len()).collect::<Vec<_>>(), self.problem.terms.len());
         if proteins.len().div_ceil(WIDTH) < terms.div_ceil(WIDTH) {
             places.par_chunks(WIDTH).try_for_each_init(Scratch::default, |scratch, places| {
@@ -52,7 +52,7 @@ impl<'a> Propagation<'a> {
         places: &[usize],
         first: usize,
         scratch: &mut Scratch,
-        sink: Sink,
+        sink: DenseSink,
     ) -> Result<(), Error> {
         let Scratch { b, solution, tile } = self.clear(scratch);
         let terms = first..self.problem.terms.len().min(first + WIDTH);
@@ -69,7 +69,7 @@ impl<'a> Propagation<'a> {
         for &place in places {
             tile.extend_from_slice(&solution.x[proteins[place] as usize].0[..terms.len()]);
         }
-        sink(Tile { places, terms, values: tile });
+        sink(DenseTile { places, terms, values: tile });
         Ok(())
     }
 
@@ -78,7 +78,7 @@ impl<'a> Propagation<'a> {
         proteins: &[u32],
         places: &[usize],
         scratch: &mut Scratch,
-        sink: Sink,
+        sink: DenseSink,
     ) -> Result<(), Error> {
         let Scratch { b, solution, tile } = self.clear(scratch);
         for (lane, &place) in places.iter().enumerate() {
@@ -103,7 +103,7 @@ impl<'a> Propagation<'a> {
                 tile[term..].iter_mut().step_by(terms).zip(scores.0).for_each(|(cell, score)| *cell = score);
             },
         );
-        sink(Tile { places, terms: 0..terms, values: tile });
+        sink(DenseTile { places, terms: 0..terms, values: tile });
         Ok(())
     }
 

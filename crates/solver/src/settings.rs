@@ -1,113 +1,83 @@
-//! What a method offers to set, and a checked choice of it.
+//! A checked choice of a method and of how it is fitted.
 
-use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{SettingError, method_named};
-
-/// A method's name and parameters.
-#[derive(Debug)]
-pub struct Description {
-    pub name: &'static str,
-    pub about: &'static str,
-    /// Whether it can propagate weighted labels. The others always use unweighted ones.
-    pub weighs_labels: bool,
-    pub parameters: &'static [Parameter],
-}
-
-/// A number that a method depends on.
-#[derive(Debug)]
-pub struct Parameter {
-    pub name: &'static str,
-    /// `None` if it is to be chosen from `range` on the training proteins.
-    pub default: Option<f64>,
-    /// The values worth trying.
-    pub range: &'static [f64],
-    pub(crate) allows: fn(f64) -> bool,
-    /// `allows` in words.
-    pub(crate) expected: &'static str,
-}
+use crate::error::SettingError;
+use crate::method::Method;
 
 /// Whether rarer terms count for more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Weighting {
+    /// A term weighs the log of all labels over its own.
     Weighted,
+    /// Every term weighs 1.
     Unweighted,
 }
 
-/// One method with its parameters, checked.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// One method, with a parameter that is in range.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
-    method: MethodName,
-    pub labels: Weighting,
-    parameters: BTreeMap<String, f64>,
+    method: Method,
+    labels: Weighting,
     /// Learn the weights from every term, not from a sketch.
     pub exact: bool,
+    /// Seeds all that the method draws at random.
     pub seed: u64,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
-struct MethodName(#[serde(skip)] &'static Description);
-
 impl Settings {
-    /// Takes from `given` the parameters that `method` has, and defaults for the rest.
-    pub fn new(
-        method: &'static Description,
-        labels: Weighting,
-        given: &BTreeMap<String, f64>,
-        exact: bool,
-        seed: u64,
-    ) -> Result<Self, SettingError> {
-        let labels = if method.weighs_labels { labels } else { Weighting::Unweighted };
-        let mut settings =
-            Self { method: MethodName(method), labels, parameters: BTreeMap::new(), exact, seed };
-        for parameter in method.parameters {
-            if let Some(value) = given.get(parameter.name).copied().or(parameter.default) {
-                settings = settings.with(parameter.name, value)?;
-            }
+    /// The `method` with weighted labels if it can use them, the sketch, and seed 0.
+    pub fn new(method: Method) -> Result<Self, SettingError> {
+        if let Some((parameter, Some(value))) = method.parameter() {
+            method.with(parameter.name, value)?;
         }
-        Ok(settings)
+        Ok(Self { method, labels: Weighting::Weighted, exact: false, seed: 0 })
     }
 
-    /// A copy with one parameter changed.
-    pub fn with(&self, name: &str, value: f64) -> Result<Self, SettingError> {
-        let unknown = || SettingError::UnknownParameter { name: name.into(), method: self.method().name };
-        let &Parameter { name, allows, expected, .. } = self.parameter(name).ok_or_else(unknown)?;
-        if !allows(value) {
-            return Err(SettingError::OutOfRange { name, expected, value });
-        }
-        let mut changed = self.clone();
-        changed.parameters.insert(name.into(), value);
-        Ok(changed)
+    /// The same with the parameter `name` at `value`.
+    pub fn with(self, name: &str, value: f64) -> Result<Self, SettingError> {
+        Ok(Self { method: self.method.with(name, value)?, ..self })
     }
 
-    pub fn method(&self) -> &'static Description {
-        self.method.0
+    /// The same with this weighting, for a method that can weigh labels.
+    pub fn with_labels(self, labels: Weighting) -> Self {
+        Self { labels: if self.method.uses("labels") { labels } else { self.labels }, ..self }
     }
 
-    pub fn parameter(&self, name: &str) -> Option<&'static Parameter> {
-        self.method().parameters.iter().find(|parameter| parameter.name == name)
+    /// The same with the weights learned from every term, or from a sketch.
+    pub fn with_exact(self, exact: bool) -> Self {
+        Self { exact, ..self }
     }
 
-    /// `None` for a parameter that is still to be chosen, or that the method lacks.
-    pub fn value(&self, name: &str) -> Option<f64> {
-        self.parameters.get(name).copied()
+    /// The same with another seed.
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
     }
 
-    pub(crate) fn require(&self, parameter: &Parameter) -> Result<f64, SettingError> {
-        self.value(parameter.name).ok_or(SettingError::Missing { name: parameter.name })
+    /// The method and its parameter.
+    pub fn method(&self) -> Method {
+        self.method
+    }
+
+    /// The weighting that the method uses.
+    pub fn labels(&self) -> Weighting {
+        if self.method.uses("labels") { self.labels } else { Weighting::Unweighted }
+    }
+
+    /// The parameter's name and value, unless there is none or it is still to be chosen.
+    pub fn parameter(&self) -> Option<(&'static str, f64)> {
+        self.method.parameter().and_then(|(parameter, value)| Some((parameter.name, value?)))
     }
 }
 
 impl fmt::Display for Settings {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{}", self.method().name)?;
-        self.parameters.iter().try_for_each(|(name, value)| write!(out, ", {name} {value}"))?;
-        if self.method().weighs_labels { write!(out, ", {} labels", self.labels) } else { Ok(()) }
+        write!(out, "{}", self.method)?;
+        self.parameter().iter().try_for_each(|(name, value)| write!(out, ", {name} {value}"))?;
+        if self.method.uses("labels") { write!(out, ", {} labels", self.labels) } else { Ok(()) }
     }
 }
 
@@ -117,25 +87,5 @@ impl fmt::Display for Weighting {
             Self::Weighted => "weighted",
             Self::Unweighted => "unweighted",
         })
-    }
-}
-
-impl PartialEq for MethodName {
-    fn eq(&self, other: &Self) -> bool {
-        self.0.name == other.0.name
-    }
-}
-
-impl TryFrom<String> for MethodName {
-    type Error = SettingError;
-
-    fn try_from(name: String) -> Result<Self, SettingError> {
-        method_named(&name).map(Self)
-    }
-}
-
-impl From<MethodName> for String {
-    fn from(method: MethodName) -> Self {
-        method.0.name.into()
     }
 }

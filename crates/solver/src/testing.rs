@@ -1,13 +1,14 @@
 //! A small seeded problem, and its parts as dense matrices for independent answers.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use mnet_graph::{Network, Sparse, Term};
 use nalgebra::DMatrix;
 use rand::RngExt;
 
-use crate::sparse::from_rows;
-use crate::{Fitted, Networks, Problem, Settings, Weighting, indicator_matrix, method_named};
+use crate::sparse::{from_rows, indicator_matrix};
+use crate::{AspectProblem, Fitted, Networks, Problem, Scorer, Settings, Weights};
 
 const PROTEINS: usize = 102;
 /// More than the sketch has columns.
@@ -16,9 +17,32 @@ const MODULES: usize = 5;
 
 /// Three networks that each know some of the planted modules. A quarter of the proteins have no labels.
 pub struct Example {
-    pub networks: Networks,
+    pub networks: Arc<Networks>,
     terms: Vec<Term>,
     labels: Sparse,
+}
+
+/// A method with the one aspect that it was fitted to.
+pub struct Trained(Problem, Fitted);
+
+impl Trained {
+    pub fn new(problem: AspectProblem, settings: Settings) -> Self {
+        let problem = Problem::from(problem);
+        let fitted = Fitted::fit(&problem, &settings, &mnet_interrupt::Silent).unwrap();
+        Self(problem, fitted)
+    }
+
+    pub fn weights(&self) -> Option<&Weights> {
+        self.1.weights(0)
+    }
+
+    pub fn scorer(&self) -> Box<dyn Scorer + '_> {
+        self.1.prepare(&self.0)
+    }
+
+    pub fn scores(&self, proteins: &[u32]) -> mnet_metrics::Scores {
+        self.scorer().scores(0, proteins).unwrap()
+    }
 }
 
 impl Example {
@@ -45,15 +69,15 @@ impl Example {
             terms.map(|term| term as u32).collect::<Vec<_>>()
         });
         let labels = indicator_matrix(TERMS, rows);
-        Self { networks: Networks::new(&networks), terms: vec![Term::default(); TERMS], labels }
+        Self { networks: Networks::new(&networks).into(), terms: vec![Term::default(); TERMS], labels }
     }
 
-    pub fn problem(&self) -> Problem<'_> {
-        Problem::new(&self.networks, &self.terms, self.labels.clone())
+    pub fn problem(&self) -> AspectProblem {
+        AspectProblem::new(&self.networks, self.terms[..].into(), self.labels.clone())
     }
 
-    pub fn fit<const N: usize>(&self, method: &str, parameters: [(&str, f64); N]) -> Fitted {
-        Fitted::fit(&self.problem(), &settings(method, parameters)).unwrap()
+    pub fn fit<const N: usize>(&self, method: &str, parameters: [(&str, f64); N]) -> Trained {
+        Trained::new(self.problem(), settings(method, parameters))
     }
 
     pub fn identity(&self) -> DMatrix<f64> {
@@ -102,10 +126,10 @@ impl Example {
     }
 
     /// Asks for a few proteins, which are solved for one by one, and for many, which are solved for by terms.
-    pub fn assert_scores(&self, fitted: &Fitted, expected: &DMatrix<f64>) {
+    pub fn assert_scores(&self, fitted: &Trained, expected: &DMatrix<f64>) {
         let many = (0..2 * PROTEINS as u32).map(|at| at % PROTEINS as u32).collect();
         for proteins in [vec![8, 3, 101, 40], many] {
-            let scores = fitted.scores(&self.problem(), &proteins).unwrap();
+            let scores = fitted.scores(&proteins);
             for (place, &protein) in proteins.iter().enumerate() {
                 let found: Vec<f64> = scores.row(place).iter().map(|&score| f64::from(score)).collect();
                 let row: Vec<f64> = expected.row(protein as usize).iter().copied().collect();
@@ -131,8 +155,8 @@ pub fn dense_rounds(count: usize, next: impl Fn(&[f64]) -> Vec<f64>) -> Vec<f64>
 
 /// Exact settings for `method`.
 pub fn settings<const N: usize>(method: &str, parameters: [(&str, f64); N]) -> Settings {
-    let given = BTreeMap::from(parameters.map(|(name, value)| (name.to_string(), value)));
-    Settings::new(method_named(method).unwrap(), Weighting::Weighted, &given, true, 0).unwrap()
+    let defaults = Settings::new(method.parse().unwrap()).unwrap().with_exact(true);
+    parameters.iter().fold(defaults, |settings, &(name, value)| settings.with(name, value).unwrap())
 }
 
 /// A network from its edges (i, j, weight), each with i < j.

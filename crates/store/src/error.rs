@@ -38,6 +38,12 @@ impl Error {
         Self::Damaged { path: path.into(), reason: reason.to_string() }
     }
 
+    /// Whether a path was refused as an output, which is the user's choice to change.
+    pub fn is_refused_output(&self) -> bool {
+        self.can_be_forced()
+            || matches!(self, Self::IsInput { .. } | Self::NotAFile { .. } | Self::NotAFolder { .. })
+    }
+
     /// Whether forcing the write would get past this error.
     pub fn can_be_forced(&self) -> bool {
         matches!(self, Self::Exists { .. } | Self::OtherResults { .. })

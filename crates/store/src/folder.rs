@@ -23,6 +23,8 @@ pub struct OutputFolder {
     outputs: Outputs,
     /// What the same command wrote here before, with the hashes that were recorded.
     earlier: BTreeMap<String, Option<String>>,
+    /// Files that may be replaced as this command's, but that are not known well enough to be deleted.
+    adopted: Vec<String>,
     names: Vec<String>,
     drafts: Vec<(String, AtomicFile)>,
     _lock: FolderLock,
@@ -96,11 +98,19 @@ impl OutputFolder {
                 let names = names.into_iter().filter(|name| stays_inside(name)).chain([RECORD.into()]);
                 names.map(|name| (name.clone(), output_hashes.remove(&name))).collect()
             }
-            _ => unrecorded.iter().map(|name| (name.clone(), None)).collect(),
+            _ => BTreeMap::new(),
         };
+        let adopted = if earlier.is_empty() { unrecorded.into() } else { Vec::new() };
         let names = names.iter().map(AsRef::as_ref).chain([RECORD]).map(String::from).collect();
-        let folder =
-            Self { path: path.into(), outputs: outputs.clone(), earlier, names, drafts: vec![], _lock };
+        let folder = Self {
+            path: path.into(),
+            outputs: outputs.clone(),
+            earlier,
+            adopted,
+            names,
+            drafts: vec![],
+            _lock,
+        };
         for pattern in &folder.names {
             let inner = Path::new(pattern).parent().unwrap_or(Path::new(""));
             if !inner.as_os_str().is_empty() {
@@ -172,11 +182,12 @@ impl OutputFolder {
         let folder = &start[..start.rfind('/').map_or(0, |slash| slash + 1)];
         let entries = fs::read_dir(self.path.join(inner)).into_iter().flatten().flatten();
         let names = entries.map(|entry| format!("{folder}{}", entry.file_name().display()));
-        names.filter(|name| name.starts_with(start)).collect()
+        names.filter(|name| name.starts_with(start) && !name[folder.len()..].starts_with('.')).collect()
     }
 
     fn check(&self, name: &str) -> Result<(), Error> {
-        self.outputs.check(&self.path.join(name), || self.is_own(name))
+        self.outputs
+            .check(&self.path.join(name), || self.adopted.iter().any(|it| it == name) || self.is_own(name))
     }
 
     /// A file that was edited since is the user's.

@@ -1,8 +1,8 @@
-//! Finding the config among the arguments. It has no flag, so slips land on it or hide it.
+//! Finding the config among the arguments. It has no flag, so a stray argument is taken for it, and a list can swallow it.
 
 use std::path::{Path, PathBuf};
 
-use mnet_experiment::{Config, Error};
+use mnet::{Config, Error};
 
 /// Reads the config that stands `alone`, or that a flag's list of files has swallowed, or gives the defaults.
 pub fn read(alone: Option<PathBuf>, lists: [&mut Vec<PathBuf>; 2]) -> Result<Config, Error> {
@@ -12,7 +12,7 @@ pub fn read(alone: Option<PathBuf>, lists: [&mut Vec<PathBuf>; 2]) -> Result<Con
         [path] if is_toml(path) => Config::read(path),
         [path] => Config::read(path).map_err(|error| stray(path, &error)),
         [first, second, ..] => {
-            Err(Error::Usage(format!("give one config, not {} and {}", first.display(), second.display())))
+            Err(Error::usage(format!("give one config, not {} and {}", first.display(), second.display())))
         }
     }
 }
@@ -30,7 +30,7 @@ fn stray(path: &Path, error: &Error) -> Error {
         "Data goes after --network or --annotations, and several values are joined by commas.".into()
     };
     let path = path.display();
-    Error::Usage(format!(
+    Error::usage(format!(
         "{path} belongs to no flag, so it was taken for the config. {advice}\n{}",
         error.trim_end()
     ))

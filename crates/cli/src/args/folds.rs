@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
-use mnet_experiment::{Error, FoldsConfig};
+use mnet::{Error, FoldsConfig};
 
-use super::replace;
+use super::replace::replace;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Folds")]

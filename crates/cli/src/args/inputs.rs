@@ -1,8 +1,9 @@
 use std::path::{Path, PathBuf};
 
-use mnet_experiment::{Config, Error};
+use mnet::{Config, Error};
 
-use super::{config_file, replace, replace_list};
+use super::config_file;
+use super::replace::{replace, replace_list};
 
 const NO_NETWORKS: &str = "give --network, or a config that names networks";
 
@@ -66,6 +67,11 @@ pub struct InputArgs {
 }
 
 impl InputArgs {
+    /// The argument that belongs to no flag.
+    pub fn positional(&self) -> Option<&Path> {
+        self.config.as_deref()
+    }
+
     /// The settings of a command that needs networks and labels.
     pub fn resolve(self) -> Result<Config, Error> {
         let config = self.merge()?;
@@ -75,13 +81,13 @@ impl InputArgs {
             (false, true) => "give the known labels with --annotations, or a config that names them",
             (false, false) => return Ok(config),
         };
-        Err(Error::Usage(problem.into()))
+        Err(Error::usage(problem))
     }
 
     /// The same for a command that can do without labels.
     pub fn resolve_networks(self) -> Result<Config, Error> {
         let config = self.merge()?;
-        if config.inputs.networks.is_empty() { Err(Error::Usage(NO_NETWORKS.into())) } else { Ok(config) }
+        if config.inputs.networks.is_empty() { Err(Error::usage(NO_NETWORKS)) } else { Ok(config) }
     }
 
     /// The defaults, then the config, then these flags.
@@ -119,7 +125,7 @@ impl InputArgs {
 fn refuse_joined_paths(path: &Path) -> Result<(), Error> {
     let text = path.to_string_lossy();
     if !path.exists() && text.split(',').all(|part| Path::new(part).exists()) {
-        return Err(Error::Usage(format!(
+        return Err(Error::usage(format!(
             "separate files with spaces, not commas: {}",
             text.replace(',', " ")
         )));

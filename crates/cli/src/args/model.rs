@@ -1,8 +1,7 @@
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use mnet_experiment::ModelConfig;
-use mnet_solver::{METHODS, Weighting};
+use mnet::{Method, ModelConfig, Weighting};
 
-use super::{replace, replace_list};
+use super::replace::{replace, replace_list};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Model")]
@@ -34,6 +33,7 @@ impl ModelArgs {
             config.override_lambda(lambda);
         }
         replace(&mut config.labels, self.labels);
+        config.given.extend(self.labels.map(|_| "labels".into()));
         config.set.extend(self.set);
         config.exact |= self.exact;
         replace(&mut config.seed, self.seed);
@@ -41,7 +41,9 @@ impl ModelArgs {
 }
 
 fn method_names() -> PossibleValuesParser {
-    PossibleValuesParser::new(METHODS.iter().map(|method| PossibleValue::new(method.name).help(method.about)))
+    PossibleValuesParser::new(
+        Method::ALL.iter().map(|method| PossibleValue::new(method.name()).help(method.about())),
+    )
 }
 
 fn weightings() -> impl TypedValueParser<Value = Weighting> {

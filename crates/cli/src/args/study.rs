@@ -1,6 +1,8 @@
-use mnet_experiment::{Config, Error, ModelConfig};
+use mnet::{Config, Error, ModelConfig};
 
-use super::{FoldsArgs, InputArgs, ModelArgs};
+use super::folds::FoldsArgs;
+use super::inputs::InputArgs;
+use super::model::ModelArgs;
 
 /// The flags of every command that cross-validates.
 #[derive(clap::Args)]

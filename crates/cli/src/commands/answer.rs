@@ -3,8 +3,9 @@
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use mnet_experiment::Error;
+use mnet::{Error, Model, Predictor, ProteinId};
 use mnet_graph::{Matched, Proteins};
+use mnet_store::OutputFile;
 
 use crate::console::Console;
 
@@ -14,14 +15,21 @@ pub enum Format {
     Tsv,
 }
 
+/// Opens a model, and gets it ready for questions.
+pub fn open(path: &Path, console: &Console) -> Result<Predictor, Error> {
+    let model = Model::open_with(path, console)?;
+    model.refit_note().iter().for_each(|note| console.note(note));
+    Ok(Predictor::new(model))
+}
+
 /// Writes to the file `out`, whole or not at all, or else to standard output.
 pub fn deliver(
-    out: Option<&Path>,
+    out: Option<&OutputFile>,
     console: &Console,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> anyhow::Result<()> {
-    match out {
-        Some(path) => mnet_store::write_atomically(path, |file| write(file))?,
+    match out.filter(|file| !file.is_standard_output()) {
+        Some(file) => file.write(write)?,
         None => {
             let mut out = BufWriter::new(console.stdout());
             write(&mut out)?;
@@ -43,7 +51,7 @@ pub fn listed_names(
     if let Some(file) = file {
         let text = file.to_string_lossy();
         if !file.exists() && Matched::split(&text, known).any(|name| known.find(&name).is_some()) {
-            return Err(Error::Usage(format!(
+            return Err(Error::usage(format!(
                 "there is no file {text}; this flag takes a file of names, not the names"
             )));
         }
@@ -55,7 +63,7 @@ pub fn listed_names(
 }
 
 /// The symbol with the identifier, where they differ.
-pub fn full_name(proteins: &Proteins, protein: u32) -> String {
-    let (label, id) = (proteins.label(protein), &proteins.ids[protein as usize]);
+pub fn full_name(proteins: &Proteins, protein: ProteinId) -> String {
+    let (label, id) = (proteins.label(protein.index() as u32), &proteins.ids[protein.index()]);
     if label == id { id.clone() } else { format!("{label} ({id})") }
 }

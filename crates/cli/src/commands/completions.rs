@@ -13,10 +13,10 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(self, console: &Console) -> anyhow::Result<()> {
+    pub fn run(self, mut definition: clap::Command, console: &Console) -> anyhow::Result<()> {
         // Into memory first, because the generator panics on a closed pipe.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut crate::definition(), "mnet", &mut script);
+        clap_complete::generate(self.shell, &mut definition, "mnet", &mut script);
         console.omit_closing_line();
         Ok(console.stdout().write_all(&script)?)
     }

@@ -2,10 +2,12 @@ use std::collections::HashSet;
 use std::io::Write;
 use std::path::PathBuf;
 
-use mnet_experiment::{AspectPredictions, Config, Model, PredictOptions, ResultsFolder, write_predictions};
-use mnet_graph::{Labels, Proteins};
-use mnet_report::{CaptionedTable, Field, Report, Value};
+use mnet::study::FoldTables;
+use mnet::{Config, Dataset, Model, PredictOptions, Prediction, Predictions, Predictor};
+use mnet_report::{CaptionedTable, Field, Report, ResultsFolder, Value};
 
+use super::loading::study;
+use crate::args::Force;
 use crate::console::Console;
 use crate::summary::{note_folder, print_runs};
 
@@ -18,38 +20,38 @@ pub struct Demo {
     /// Also write the results to this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
 }
 
 impl Demo {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
-        let folder = self.out.as_deref().map(ResultsFolder::new).transpose()?;
+        let (files, outputs) = (
+            [Report::FILES, ResultsFolder::FOLD_FILES, &["predictions.tsv"]],
+            self.force.outputs("demo", [""; 0]),
+        );
+        let folder = self.out.as_ref().map(|out| ResultsFolder::new(out, &files, &outputs)).transpose()?;
         let mut config = Config::default();
         config.model.methods = ["mnet", "uniform", "frequency"].map(String::from).into();
         let settings = config.model.settings()?;
 
-        let (dataset, summary) = mnet_graph::demo()?;
+        let (dataset, summary) = mnet::data::demo()?;
         console.note(crate::flags::spelled(&summary.message()));
-        let runs = super::study(&dataset, &config, console)?.evaluate(&settings, None)?;
-        let model = Model::train(dataset, &settings[0], console)?;
-        let dataset = model.dataset();
-        let proteins: Vec<u32> = (0..dataset.proteins.ids.len() as u32).collect();
-        let predictions = model.predict(&proteins, PredictOptions::default(), console)?;
+        let runs = study(&dataset, &config, console)?.evaluate(&settings)?;
+        let predictor = Predictor::new(Model::train(dataset, &settings[0], console)?);
+        let (dataset, proteins) = (predictor.model().dataset(), predictor.model().all_proteins().ids());
+        let predictions = predictor.predict(&proteins, PredictOptions::default(), console)?;
 
-        let aspects = dataset.aspects.iter().zip(&predictions);
-        let rows = aspects.flat_map(|(labels, predicted)| strongest(&dataset.proteins, labels, predicted));
-        let strongest = CaptionedTable::new(
-            "strongest",
-            "The strongest predictions of new terms for labelled genes.",
-            rows,
-        );
+        let rows = (0..dataset.aspects.len()).flat_map(|aspect| strongest(dataset, aspect, &predictions));
+        let strongest = CaptionedTable::new("strongest", "The strongest predictions of new terms.", rows);
 
         if let Some(mut folder) = folder {
             let mut report = Report::of_runs("demo", &config, &summary, &runs);
             report.add_table("Predictions", strongest.clone());
             report.write(&mut folder)?;
-            folder.add_runs(&runs)?;
-            folder.add("predictions.tsv", |out| write_predictions(out, dataset, &proteins, &predictions))?;
-            folder.commit("demo", &config, &summary)?;
+            folder.add_folds(&FoldTables::of(&runs))?;
+            folder.add("predictions.tsv", |out| predictions.write_tsv(out))?;
+            folder.commit(&config, &summary)?;
         }
         print_runs(&runs, console)?;
         let mut out = console.stdout();
@@ -64,21 +66,17 @@ impl Demo {
     }
 }
 
-/// Rows for the labelled proteins with the highest scores, no term twice.
-fn strongest(proteins: &Proteins, labels: &Labels, predicted: &AspectPredictions) -> Vec<Vec<Field>> {
-    let firsts =
-        predicted.ranked.iter().enumerate().filter_map(|(protein, ranked)| Some((protein, *ranked.first()?)));
-    let mut firsts: Vec<(usize, (u32, f32))> = firsts.collect();
-    // Scores are comparable only among labelled proteins; far from any label they can grow without bound.
-    firsts.retain(|&(protein, _)| !mnet_solver::row_indices(&labels.members, protein).is_empty());
-    firsts.sort_by(|(_, a), (_, b)| b.1.total_cmp(&a.1));
-    let mut seen = HashSet::new();
-    firsts.retain(|(_, (term, _))| seen.insert(*term));
-    let row = |&(protein, (term, score)): &(usize, (u32, f32))| {
-        let (symbol, term) = (&proteins.symbols[protein], &labels.terms[term as usize]);
-        let gene = if symbol.is_empty() { &proteins.ids[protein] } else { symbol };
+/// Rows for the proteins with the highest scores in an aspect, no term twice.
+fn strongest(dataset: &Dataset, aspect: usize, predictions: &Predictions) -> Vec<Vec<Field>> {
+    let mut firsts: Vec<Prediction> =
+        predictions.iter().filter(|it| it.rank == 1 && it.term.aspect() == aspect).collect();
+    firsts.sort_by(|a, b| b.score.total_cmp(&a.score));
+    let (labels, mut seen) = (&dataset.aspects[aspect], HashSet::new());
+    firsts.retain(|it| seen.insert(it.term));
+    let row = |&Prediction { protein, term, score, .. }: &Prediction| {
+        let term = &labels.terms[term.index()];
         vec![
-            Field::new("gene", gene),
+            Field::new("gene", dataset.proteins.label(protein.index() as u32)),
             Field::new("aspect", &labels.aspect),
             Field::new("score", Value::Rounded(score.into(), 2)),
             Field::new("term", &term.id),

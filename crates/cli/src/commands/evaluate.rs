@@ -1,10 +1,12 @@
 use std::path::PathBuf;
 
-use mnet_experiment::{Config, Error, ResultsFolder, Run, ScoresTable};
-use mnet_graph::{Purpose, Summary};
-use mnet_report::Report;
+use mnet::data::{Purpose, Summary};
+use mnet::study::{FoldTables, Run};
+use mnet::{Config, Error, Settings};
+use mnet_report::{Report, ResultsFolder};
 
-use crate::args::StudyArgs;
+use super::loading::{load, study};
+use crate::args::{Force, StudyArgs};
 use crate::console::Console;
 use crate::summary::{note_results, print_runs};
 
@@ -17,6 +19,8 @@ pub struct Evaluate {
     /// The folder for the results
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    #[command(flatten)]
+    force: Force,
     /// Also write every term's score for every test protein
     #[arg(long)]
     save_scores: bool,
@@ -28,20 +32,21 @@ impl Evaluate {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
         let config = self.study.resolve()?;
         let settings = config.model.settings()?;
-        let mut folder = ResultsFolder::new(&self.out)?;
+        let outputs = self.force.outputs("evaluate", config.paths());
+        let mut folder = ResultsFolder::new(&self.out, &files(&settings, self.save_scores), &outputs)?;
 
-        let (dataset, summary) = super::load(&config.inputs, Purpose::Evaluate, console)?;
-        let mut scores = self.save_scores.then(|| ScoresTable::new(&folder)).transpose()?;
-        let study = super::study(&dataset, &config, console)?.resumable(&folder)?;
-        let runs = study.evaluate(&settings, scores.as_mut())?;
+        let (dataset, summary) = load(&config.inputs, Purpose::Evaluate, console)?;
+        let study = study(&dataset, &config, console)?.with_checkpoints(&folder.checkpoints())?;
+        let runs = if self.save_scores {
+            folder.evaluate_with_scores(&study, &settings)
+        } else {
+            study.evaluate(&settings)
+        }?;
 
-        if let Some(scores) = scores {
-            scores.finish(&mut folder);
-        }
         add_results(&mut folder, &config, &summary, &runs)?;
         folder.record_reuse(&study);
-        folder.commit("evaluate", &config, &summary)?;
-        study.discard_pieces();
+        folder.commit(&config, &summary)?;
+        study.discard_checkpoints();
         print_runs(&runs, console)?;
         note_results(&self.out, &study, console);
         Ok(())
@@ -55,6 +60,17 @@ pub fn add_results(
     loaded: &Summary,
     runs: &[Run],
 ) -> Result<(), Error> {
-    folder.add_runs(runs)?;
+    folder.add_folds(&FoldTables::of(runs))?;
     Report::of_runs("evaluate", config, loaded, runs).write(folder)
+}
+
+/// The names of the files that a study of these `methods` writes.
+pub fn files(methods: &[Settings], with_scores: bool) -> [&'static [&'static str]; 4] {
+    let chooses = methods.iter().any(|it| matches!(it.method().parameter(), Some((_, None))));
+    [
+        Report::FILES,
+        ResultsFolder::FOLD_FILES,
+        if chooses { &[ResultsFolder::PARAMETERS_FILE] } else { &[] },
+        if with_scores { &[ResultsFolder::SCORES_FILE] } else { &[] },
+    ]
 }

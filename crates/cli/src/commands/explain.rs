@@ -1,12 +1,16 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use mnet_experiment::{Explanation, Model};
-use mnet_solver::Contribution;
+use mnet::data::Proteins;
+use mnet::{Contribution, Explanation};
+use mnet_store::Signature;
 
-use super::answer::{Format, deliver, full_name};
+use super::answer::{self, Format, deliver, full_name};
+use crate::args::Force;
 use crate::console::Console;
 use crate::summary::print_table;
+
+const UNREACHED: &str = "No protein with this term can be reached through the networks that have weight.";
 
 /// Show the annotated proteins and the networks that carry a prediction
 #[derive(clap::Args)]
@@ -28,28 +32,37 @@ pub struct Explain {
     /// The file to write [default: standard output]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
 }
 
 impl Explain {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
-        if let Some(out) = &self.out {
-            super::refuse_to_overwrite(out, [&self.model])?;
-        }
-        let model = Model::open(&self.model)?;
-        let explanation = model.explain(&self.protein, &self.term)?;
+        let signatures = vec![
+            Signature::Start(b"protein\tnetwork\tcontribution\tneighbour\tsymbol".into()),
+            Signature::Test(|text| {
+                text.contains("\n\nBy network:\n  ") || text.ends_with(&format!(".\n{UNREACHED}\n"))
+            }),
+        ];
+        let outputs = self.force.outputs("explain", [&self.model]);
+        let out = self.out.as_ref().map(|out| outputs.file_of_any(out, signatures)).transpose()?;
+
+        let predictor = answer::open(&self.model, console)?;
+        let (model, names) = (predictor.model(), &predictor.model().dataset().proteins);
+        let explanation = predictor.explain(model.protein(&self.protein)?, model.term(&self.term)?)?;
         if self.format == Format::Tsv {
-            console.note(headline(&explanation));
+            console.note(headline(&explanation, names));
         }
-        deliver(self.out.as_deref(), console, |out| match self.format {
-            Format::Text => describe(out, &explanation, self.top),
-            Format::Tsv => explanation.write_table(out),
+        deliver(out.as_ref(), console, |out| match self.format {
+            Format::Text => describe(out, &explanation, names, self.top),
+            Format::Tsv => explanation.table().write_tsv(out),
         })
     }
 }
 
-fn headline(explanation: &Explanation) -> String {
-    let Explanation { dataset, protein, aspect, term, is_known, score, probability, .. } = explanation;
-    let (protein, term) = (full_name(&dataset.proteins, *protein), format!("{} {}", term.id, term.name));
+fn headline(explanation: &Explanation, names: &Proteins) -> String {
+    let Explanation { protein, aspect, term, is_known, score, probability, .. } = explanation;
+    let (protein, term) = (full_name(names, *protein), format!("{} {}", term.id, term.name));
     let known = if *is_known { " It was trained with this term." } else { "" };
     let term = term.trim_end();
     match probability {
@@ -61,13 +74,15 @@ fn headline(explanation: &Explanation) -> String {
     }
 }
 
-fn describe(mut out: &mut dyn Write, explanation: &Explanation, top: usize) -> io::Result<()> {
-    writeln!(out, "{}", headline(explanation))?;
+fn describe(
+    mut out: &mut dyn Write,
+    explanation: &Explanation,
+    names: &Proteins,
+    top: usize,
+) -> io::Result<()> {
+    writeln!(out, "{}", headline(explanation, names))?;
     if explanation.contributions.is_empty() {
-        return writeln!(
-            out,
-            "No protein with this term can be reached through the networks that have weight."
-        );
+        return writeln!(out, "{UNREACHED}");
     }
     let number = |value: f64| format!("{value:7.4}");
 
@@ -77,11 +92,7 @@ fn describe(mut out: &mut dyn Write, explanation: &Explanation, top: usize) -> i
 
     writeln!(out, "\nBy annotated protein:")?;
     let row = |(sum, parts): (f64, &[Contribution])| {
-        vec![
-            number(sum),
-            full_name(&explanation.dataset.proteins, parts[0].source),
-            route(explanation, parts),
-        ]
+        vec![number(sum), full_name(names, parts[0].source), route(explanation, parts)]
     };
     let mut rows: Vec<Vec<String>> = explanation.by_source().take(top).map(row).collect();
     let others: Vec<f64> = explanation.by_source().skip(top).map(|(sum, _)| sum).collect();
@@ -93,13 +104,12 @@ fn describe(mut out: &mut dyn Write, explanation: &Explanation, top: usize) -> i
 
 /// How one annotated protein's label arrives.
 fn route(explanation: &Explanation, parts: &[Contribution]) -> String {
-    let direct: Vec<&str> =
-        parts.iter().filter(|part| part.is_neighbour).map(|part| explanation.network_name(part)).collect();
+    let direct: Vec<&str> = parts.iter().filter(|part| part.is_neighbour).map(|part| part.network).collect();
     if parts[0].source == explanation.protein {
         "its own label".into()
     } else if direct.is_empty() {
-        format!("through other proteins, most of all in {}", explanation.network_name(&parts[0]))
+        format!("through other proteins, most of all in {}", parts[0].network)
     } else {
-        format!("a neighbour in {}", mnet_experiment::examples(direct.into_iter()))
+        format!("a neighbour in {}", direct.join(", "))
     }
 }

@@ -2,10 +2,11 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use mnet_experiment::Progress;
+use mnet::Progress;
 use mnet_graph::{FetchEvent, FetchPlan, FetchRequest};
 use mnet_store::{DownloadEvent, Downloader};
 
+use crate::args::Force;
 use crate::console::Console;
 
 /// Download a species' STRING network, GO annotations and ontology, with a ready config
@@ -19,6 +20,8 @@ pub struct Fetch {
     /// The folder for the files; what it already has is not fetched again
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    #[command(flatten)]
+    force: Force,
     /// The address or path of the annotations
     #[arg(long, value_name = "URL|FILE")]
     gaf: Option<String>,
@@ -43,13 +46,14 @@ pub struct Fetch {
 
 impl Fetch {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
-        let Self { species, out, gaf, string_version, sources, mirror, timeout, attempts } = self;
+        let Self { species, out, force, gaf, string_version, sources, mirror, timeout, attempts } = self;
+        let outputs = force.outputs("fetch", sources.iter().cloned().chain(gaf.iter().map(PathBuf::from)));
         let plan =
             FetchPlan::new(&FetchRequest { species, annotations: gaf, string_version, sources, mirror })?;
         let downloader =
             Downloader { timeout: Duration::from_secs(timeout), attempts, ..Downloader::default() };
         let mut shown = 0;
-        let config = plan.run(&out, &downloader, &mut |name, event| match event {
+        let config = plan.run(&out, &outputs, &downloader, &mut |name, event| match event {
             FetchEvent::Download(DownloadEvent::Received { bytes, total }) => {
                 if bytes == 0 {
                     console.begin(&format!("downloading {name}"), total.unwrap_or(1));

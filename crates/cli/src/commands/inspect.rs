@@ -1,21 +1,29 @@
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use mnet_experiment::Progress;
+use mnet::{Dataset, Model, Progress};
+use mnet_discovery::Ranker;
 use mnet_graph::{Inspection, Purpose};
 
-use crate::args::InputArgs;
+use crate::args::{Force, InputArgs};
 use crate::console::Console;
+use crate::flags::spelled;
+use crate::summary::describe_model;
+use mnet_store::OutputFolder;
+use mnet_tabular::counted;
 
-/// Show what the inputs hold, how they fit together, and what was dropped
+/// Show what the inputs hold, how they fit together, and what was dropped; or how a model was made
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  mnet inspect --network links.txt.gz --annotations goa.gaf.gz --export clean/"
+    after_help = "Example:\n  mnet inspect --network links.txt.gz --annotations goa.gaf.gz --export clean/\n  mnet inspect yeast.mnet",
+mut_arg("config", |arg| arg.value_name("CONFIG.toml|FILE.mnet").help("A TOML file of settings, which flags override, or a model or a ranker"))
 )]
 pub struct Inspect {
     /// Write the cleaned data to this folder, with a config that loads it
     #[arg(long, value_name = "DIR")]
     export: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// Load as `train` does, with the STRING channels that `evaluate` leaves out
     #[arg(long)]
     for_training: bool,
@@ -25,19 +33,57 @@ pub struct Inspect {
 
 impl Inspect {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
-        let inputs = self.inputs.resolve_networks()?.inputs;
-        let purpose = if self.for_training { Purpose::Train } else { Purpose::Evaluate };
-        console.begin("loading", 1);
-        let (dataset, summary) = mnet_graph::load_for_inspection(&inputs, purpose)?;
-        // First, so that a reader who closes the pipe early still gets the export.
-        if let Some(folder) = &self.export {
-            mnet_graph::export_keeping(&dataset, folder, &summary.files)?;
-            console.note(format_args!("The cleaned data is in {}; its mnet.toml loads it", folder.display()));
+        let Self { export, force, for_training, inputs } = self;
+        let claim = |inputs: Vec<&Path>| {
+            let outputs = force.outputs("inspect", inputs);
+            export.as_ref().map(|folder| mnet_graph::claim_export(folder, &outputs)).transpose()
+        };
+        if let Some(path) =
+            inputs.positional().filter(|path| export.is_none() && Ranker::FILE.is_kind_of(path))
+        {
+            return Ok(writeln!(console.stdout(), "{}", Ranker::open(path)?.to_string().trim_end())?);
         }
-        Ok(writeln!(
-            console.stdout(),
-            "{}",
-            crate::flags::spelled(&Inspection::new(&dataset, &summary).message())
-        )?)
+        let is_model =
+            |path: &&Path| path.extension().is_some_and(|it| it == "mnet") || Model::FILE.is_kind_of(path);
+        if let Some(path) = inputs.positional().filter(is_model) {
+            let (folder, model) = (claim(vec![path])?, Model::open_with(path, console)?);
+            return show(&describe(&model), model.dataset(), folder, console);
+        }
+        let config = inputs.resolve_networks()?;
+        let folder = claim(config.paths().collect())?;
+        console.begin("loading", 1);
+        let purpose = if for_training { Purpose::Train } else { Purpose::Evaluate };
+        let (dataset, summary) = mnet_graph::load_for_inspection(&config.inputs, purpose)?;
+        show(&spelled(&Inspection::new(&dataset, &summary).message()), &dataset, folder, console)
     }
+}
+
+/// Exports first, so that a reader who closes the pipe early still gets the files.
+fn show(
+    text: &str,
+    dataset: &Dataset,
+    export: Option<OutputFolder>,
+    console: &Console,
+) -> anyhow::Result<()> {
+    if let Some(folder) = export {
+        let note = format!("The cleaned data is in {}; its mnet.toml loads it", folder.path().display());
+        mnet_graph::export_to(dataset, folder)?;
+        console.note(note);
+    }
+    Ok(writeln!(console.stdout(), "{}", text.trim_end())?)
+}
+
+fn describe(model: &Model) -> String {
+    let Dataset { proteins, networks, aspects, .. } = model.dataset();
+    let edges = counted(networks.iter().map(|network| network.edges.nnz()).sum(), "edge");
+    let (networks, proteins) = (counted(networks.len(), "network"), counted(proteins.ids.len(), "protein"));
+    let mut text = format!("A model of {networks} with {edges} over {proteins}\n");
+    for labels in aspects {
+        let (terms, count) = (counted(labels.terms.len(), "term"), counted(labels.members.nnz(), "label"));
+        text += &format!("{}: {terms} with {count}\n", labels.aspect);
+    }
+    if let Some(settings) = model.settings().first() {
+        text += &format!("Trained with exact = {} and seed = {}\n", settings.exact, settings.seed);
+    }
+    format!("{text}\n{}\n{}{}", model.provenance(), describe_model(model), model.notes().join("\n"))
 }

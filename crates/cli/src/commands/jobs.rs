@@ -1,13 +1,17 @@
-use std::io::Write;
 use std::path::PathBuf;
 
-use mnet_experiment::{JobPlan, Merged, ResultsFolder, SweepPlan};
-use mnet_graph::Purpose;
+use mnet::Error;
+use mnet::data::Purpose;
+use mnet::jobs::{JobPlan, Merged};
+use mnet::study::SweepPlan;
+use mnet_report::ResultsFolder;
 
-use super::{evaluate, refuse_to_overwrite, sweep};
-use crate::args::StudyArgs;
+use super::answer::deliver;
+use super::loading::load;
+use super::{evaluate, sweep};
+use crate::args::{Force, StudyArgs};
 use crate::console::Console;
-use crate::summary::{note_folder, note_untested, print_report, print_runs};
+use crate::summary::{note_folder, print_report, print_runs};
 
 /// Split an evaluation or a sweep into jobs for many machines, and merge their results
 #[derive(clap::Subcommand)]
@@ -24,6 +28,8 @@ pub struct Plan {
     /// The plan to write
     #[arg(long, value_name = "FILE.plan")]
     out: PathBuf,
+    #[command(flatten)]
+    force: Force,
     /// Plan a sweep over this parameter [default: plan an evaluation]
     #[arg(long, value_name = "NAME")]
     param: Option<String>,
@@ -46,6 +52,8 @@ pub struct Run {
     /// The piece to write
     #[arg(long, value_name = "FILE.piece")]
     out: PathBuf,
+    #[command(flatten)]
+    force: Force,
 }
 
 /// Join every job's piece into the results that `evaluate` or `sweep` would write
@@ -61,6 +69,8 @@ pub struct Merge {
     /// The folder for the results
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    #[command(flatten)]
+    force: Force,
 }
 
 impl Jobs {
@@ -78,26 +88,29 @@ impl Plan {
         let param = self.param.as_deref();
         let config =
             self.study.resolve_with(|model| param.map_or(Ok(()), |it| SweepPlan::narrow(model, it)))?;
-        // Either way, a slip in the settings is refused before the data is loaded.
+        // Either way, a usage error is refused before the data is loaded.
         let sweep = param.map(|param| SweepPlan::new(&config.model, param, &self.values)).transpose()?;
         config.model.settings()?;
+        let out = JobPlan::FILE.claim(&self.out, &self.force.outputs("jobs plan", config.paths()))?;
+        if out.is_standard_output() {
+            return Err(
+                Error::usage("the list of jobs goes to standard output, so the plan needs a file").into()
+            );
+        }
 
-        let (dataset, summary) = super::load(&config.inputs, Purpose::Evaluate, console)?;
-        refuse_to_overwrite(&self.out, summary.files.iter().chain(&config.folds.file))?;
+        let (dataset, summary) = load(&config.inputs, Purpose::Evaluate, console)?;
         let plan = JobPlan::new(config, sweep, dataset, summary)?;
-        note_untested(plan.untested(), console);
-        plan.save(&self.out)?;
+        plan.notes().iter().for_each(|note| console.note(note));
+        out.write(|out| plan.write(out))?;
         console.note(format_args!("The plan of {} jobs is in {}", plan.jobs(), self.out.display()));
-        let mut out = std::io::BufWriter::new(console.stdout());
-        plan.write_table(&mut out)?;
-        Ok(out.flush()?)
+        deliver(None, console, |out| plan.table().write_tsv(out))
     }
 }
 
 impl Run {
     fn run(self, console: &Console) -> anyhow::Result<()> {
-        refuse_to_overwrite(&self.out, [&self.plan])?;
-        JobPlan::open(&self.plan)?.run(self.job, &self.out, console)?;
+        let out = JobPlan::PIECE_FILE.claim(&self.out, &self.force.outputs("jobs run", [&self.plan]))?;
+        JobPlan::open(&self.plan)?.run(self.job, &out, console)?;
         console.note(format_args!("The piece is in {}", self.out.display()));
         Ok(())
     }
@@ -105,17 +118,30 @@ impl Run {
 
 impl Merge {
     fn run(self, console: &Console) -> anyhow::Result<()> {
-        let mut folder = ResultsFolder::new(&self.out)?;
         let plan = JobPlan::open(&self.plan)?;
+        let inputs =
+            self.pieces.iter().chain([&self.plan]).filter(|path| path.is_file()).map(PathBuf::as_path);
+        let outputs = self.force.outputs("jobs merge", inputs.chain(plan.config().paths()));
+        let mut folder = ResultsFolder::new(
+            &self.out,
+            &evaluate::files(&plan.config().model.settings()?, false),
+            &outputs,
+        )?;
+        folder.record("jobs", plan.jobs());
+        folder.record("planned_from", plan.inputs());
+        folder.record("ontology_release", &plan.loaded().ontology_release);
+        let commit = |folder: ResultsFolder| {
+            folder.commit_settings(plan.config(), Some(plan.config().model.seed), &[&self.plan])
+        };
         match plan.merge(&self.pieces)? {
             Merged::Evaluation(runs) => {
                 evaluate::add_results(&mut folder, plan.config(), plan.loaded(), &runs)?;
-                plan.commit(folder, &self.plan)?;
+                commit(folder)?;
                 print_runs(&runs, console)?;
             }
             Merged::Sweep(swept) => {
                 let report = sweep::add_results(&mut folder, plan.config(), plan.loaded(), &swept)?;
-                plan.commit(folder, &self.plan)?;
+                commit(folder)?;
                 print_report(&report, &swept.runs, console)?;
             }
         }

@@ -13,15 +13,15 @@ use crate::help::{descendants, example};
 pub struct Man {}
 
 impl Man {
-    pub fn run(self, console: &Console) -> anyhow::Result<()> {
+    pub fn run(self, definition: Command, console: &Console) -> anyhow::Result<()> {
         console.omit_closing_line();
-        Ok(console.stdout().write_all(manual()?.as_bytes())?)
+        Ok(console.stdout().write_all(manual(definition)?.as_bytes())?)
     }
 }
 
 /// One page for all commands, so that one search finds any flag.
-fn manual() -> io::Result<String> {
-    let mut root = crate::definition().disable_help_subcommand(true);
+fn manual(definition: Command) -> io::Result<String> {
+    let mut root = definition.disable_help_subcommand(true);
     root.build();
     let page = Page::new(root.clone());
     let mut text = preamble();

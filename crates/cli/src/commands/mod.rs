@@ -9,6 +9,7 @@ mod explain;
 mod fetch;
 mod inspect;
 mod jobs;
+mod loading;
 mod man;
 mod predict;
 mod query;
@@ -18,13 +19,7 @@ mod sweep;
 mod temporal;
 mod train;
 
-use std::path::{Path, PathBuf};
-
-use mnet_experiment::{Config, Error, Progress, Study};
-use mnet_graph::{Dataset, Inputs, Purpose, Summary};
-
 use crate::console::Console;
-use crate::summary::note_untested;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -49,7 +44,8 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self, console: &Console) -> anyhow::Result<()> {
+    /// `definition` gives all commands and flags, for the two that describe them.
+    pub fn run(self, definition: fn() -> clap::Command, console: &Console) -> anyhow::Result<()> {
         match self {
             Self::Demo(command) => command.run(console),
             Self::Evaluate(command) => command.run(console),
@@ -65,32 +61,8 @@ impl Command {
             Self::Fetch(command) => command.run(console),
             Self::Jobs(command) => command.run(console),
             Self::Discover(command) => command.run(console),
-            Self::Completions(command) => command.run(console),
-            Self::Man(command) => command.run(console),
+            Self::Completions(command) => command.run(definition(), console),
+            Self::Man(command) => command.run(definition(), console),
         }
     }
-}
-
-/// Loads the data and says what was found.
-fn load(inputs: &Inputs, purpose: Purpose, console: &Console) -> anyhow::Result<(Dataset, Summary)> {
-    console.begin("loading", 1);
-    let (dataset, summary) = mnet_graph::load(inputs, purpose)?;
-    console.note(crate::flags::spelled(&summary.message()));
-    Ok((dataset, summary))
-}
-
-/// Sets up cross-validation and says who is left out of it.
-fn study<'a>(dataset: &'a Dataset, config: &Config, console: &'a Console) -> anyhow::Result<Study<'a>> {
-    let study = Study::new(dataset, &config.folds, config.model.seed, console)?;
-    note_untested(study.untested(), console);
-    Ok(study)
-}
-
-/// A slip of `--out` must not cost the user an input.
-fn refuse_to_overwrite<'a>(out: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<(), Error> {
-    let target = out.canonicalize().ok().filter(|path| path.is_file());
-    if target.is_some() && inputs.into_iter().any(|input| input.canonicalize().ok() == target) {
-        return Err(Error::Usage(format!("--out names {}, which is also an input", out.display())));
-    }
-    Ok(())
 }

@@ -1,11 +1,16 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use mnet_experiment::{Error, Model, PredictOptions, Submission, write_predictions};
-use mnet_graph::Matched;
+use mnet::{Error, Model, PredictOptions, ProteinList, Submission};
+use mnet_store::Signature;
 
-use super::answer::{deliver, listed_names};
+use super::answer::{self, deliver, listed_names};
+use crate::args::Force;
+
 use crate::console::Console;
+
+/// How a table of predictions starts.
+const TSV_START: &[u8] = b"protein\tterm\tscore\taspect\trank\tsymbol\tterm_name";
 
 /// List each protein's best new terms
 #[derive(clap::Args)]
@@ -16,7 +21,7 @@ pub struct Predict {
     /// A model from `mnet train`
     #[arg(value_name = "FILE.mnet")]
     model: PathBuf,
-    /// Proteins by any of their names, parted by spaces or commas [default: all]
+    /// Proteins by any of their names, separated by spaces or commas [default: all]
     #[arg(value_name = "PROTEIN")]
     names: Vec<String>,
     /// A file with the list of proteins, or with more of it
@@ -37,6 +42,8 @@ pub struct Predict {
     /// The file to write [default: standard output]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -49,28 +56,30 @@ enum Format {
 
 impl Predict {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
-        if let Some(out) = &self.out {
-            super::refuse_to_overwrite(out, self.proteins.iter().chain([&self.model]))?;
-        }
         if self.team.is_some() && self.format != Format::Cafa {
-            return Err(Error::Usage("--team goes with --format cafa".into()).into());
+            return Err(Error::usage("--team goes with --format cafa").into());
         }
-        let model = Model::open(&self.model)?;
-        let dataset = model.dataset();
-        let targets = self.targets(&model, console)?;
-        let proteins = targets.proteins();
+        let mut signatures = vec![Signature::Start(TSV_START.into()), Signature::Receipt];
+        if self.format != Format::Tsv {
+            signatures.reverse();
+        }
+        let outputs = self.force.outputs("predict", self.proteins.iter().chain([&self.model]));
+        let out = self.out.as_ref().map(|out| outputs.file_of_any(out, signatures)).transpose()?;
+
+        let predictor = answer::open(&self.model, console)?;
+        let targets = self.targets(predictor.model(), console)?;
         let submission = (self.format == Format::Cafa)
-            .then(|| Submission::new(&model, &targets.found, self.team.as_deref()))
+            .then(|| Submission::new(predictor.model(), &targets, self.team.as_deref()))
             .transpose()?;
         let options =
             PredictOptions { top_k: self.top_k.map(usize::from), include_known: self.include_known };
-        let predictions = model.predict(&proteins, options, console)?;
+        let predictions = predictor.predict(&targets.ids(), options, console)?;
 
-        model.unlinked_notes(&predictions).for_each(|note| console.note(note));
+        predictions.notes.iter().for_each(|note| console.note(note));
         let mut left_out = 0;
-        deliver(self.out.as_deref(), console, |out| match &submission {
-            Some(submission) => submission.write(out, &proteins, &predictions).map(|rows| left_out = rows),
-            None => write_predictions(out, dataset, &proteins, &predictions),
+        deliver(out.as_ref(), console, |out| match &submission {
+            Some(submission) => submission.write(out, &predictions).map(|rows| left_out = rows),
+            None => predictions.write_tsv(out),
         })?;
         if left_out > 0 {
             console.note(format_args!(
@@ -81,20 +90,19 @@ impl Predict {
     }
 
     /// The proteins that were named, of which some must be the model's, or else all.
-    fn targets(&self, model: &Model, console: &Console) -> anyhow::Result<Matched> {
+    fn targets(&self, model: &Model, console: &Console) -> anyhow::Result<ProteinList> {
         let known = &model.dataset().proteins;
         if self.names.is_empty() && self.proteins.is_none() {
-            return Ok(Matched { found: known.ids.iter().cloned().zip(0..).collect(), ..Matched::default() });
+            return Ok(model.all_proteins());
         }
         let list = self.proteins.as_deref();
         let source = list.map_or("the command line".into(), Path::to_string_lossy);
-        let (matched, note) = model
-            .match_list(&listed_names(&self.names, list, known, console)?, &source)
-            .inspect_err(|_| {
-                if let Some(file) = self.names.iter().find(|name| Path::new(name).is_file()) {
-                    console.note(format_args!("To read the list from a file, say --proteins {file}"));
-                }
-            })?;
+        let matched = model.proteins(&listed_names(&self.names, list, known, console)?);
+        let note = model.check_list(&matched, &*source).inspect_err(|_| {
+            if let Some(file) = self.names.iter().find(|name| Path::new(name).is_file()) {
+                console.note(format_args!("To read the list from a file, say --proteins {file}"));
+            }
+        })?;
         note.into_iter().for_each(|note| console.note(note));
         Ok(matched)
     }

@@ -1,11 +1,13 @@
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser};
-use mnet_experiment::{PAPER_METHODS, Part, ReproductionPlan, ResultsFolder};
-use mnet_graph::Purpose;
-use mnet_report::Report;
+use mnet::data::Purpose;
+use mnet::study::{PAPER_METHODS, Part, ReproductionPlan};
+use mnet_report::{Report, ResultsFolder};
 
-use crate::args::StudyArgs;
+use super::evaluate::files;
+use super::loading::{load, study};
+use crate::args::{Force, StudyArgs};
 use crate::console::Console;
 use crate::summary::{note_results, print_report};
 
@@ -28,6 +30,8 @@ pub struct Reproduce {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
     study: StudyArgs,
 }
 
@@ -41,20 +45,24 @@ impl Reproduce {
         let asked = |part: &Part| self.parts.iter().any(|name| name == ALL || name == part.name());
         let parts: Vec<Part> = Part::ALL.into_iter().filter(asked).collect();
         let plan = ReproductionPlan::new(&parts, &config.model)?;
-        let mut folder = ResultsFolder::new(&self.out)?;
+        let mut folder = ResultsFolder::new(
+            &self.out,
+            &files(plan.methods(), false),
+            &self.force.outputs("reproduce", config.paths()),
+        )?;
 
-        let (dataset, summary) = super::load(&config.inputs, Purpose::Evaluate, console)?;
-        let study = super::study(&dataset, &config, console)?.resumable(&folder)?;
+        let (dataset, summary) = load(&config.inputs, Purpose::Evaluate, console)?;
+        let study = study(&dataset, &config, console)?.with_checkpoints(&folder.checkpoints())?;
         let found = study.reproduce(&plan)?;
 
         let report = Report::of_reproduction(&config, &summary, &found);
         let unsolved: Vec<String> = found.unsolved.iter().map(ToString::to_string).collect();
         report.write(&mut folder)?;
-        folder.add_reproduction(&found)?;
+        folder.add_folds(&found.tables())?;
         folder.record("parts", parts.iter().map(|part| part.name()).collect::<Vec<_>>());
         folder.record("unsolved", &unsolved[..]);
         folder.record_reuse(&study);
-        folder.commit("reproduce", &config, &summary)?;
+        folder.commit(&config, &summary)?;
         print_report(&report, &found.main_runs(), console)?;
         unsolved.iter().for_each(|failure| console.note(format_args!("No result for {failure}")));
         note_results(&self.out, &study, console);

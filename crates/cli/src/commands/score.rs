@@ -1,8 +1,11 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use mnet_experiment::{AccretionSource, Assessed, Assessment, Normalisation, Progress, ResultsFolder, Rules};
+use mnet::Progress;
+use mnet::metrics::cafa::{AccretionSource, Assessed, Assessment, Normalisation, Rules};
+use mnet_report::ResultsFolder;
 
+use crate::args::Force;
 use crate::console::Console;
 use crate::summary::print_table;
 
@@ -30,6 +33,8 @@ pub struct Score {
     /// The folder for the results
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    #[command(flatten)]
+    force: Force,
     /// The evidence codes that count as labels, or `all` [default: all but IEA, ND, RCA and NAS]
     #[arg(long, value_name = "CODE,...", value_delimiter = ',')]
     evidence: Vec<String>,
@@ -81,14 +86,28 @@ impl Score {
         let accretion =
             self.ia.map(AccretionSource::Table).or(self.training_labels.map(AccretionSource::TrainingLabels));
         let assessment = Assessment { predictions, truth, ontology, accretion, evidence, rules };
-        let mut folder = ResultsFolder::new(&self.out)?;
+        let computes_accretion = matches!(assessment.accretion, Some(AccretionSource::TrainingLabels(_)));
+        let names: [&[&str]; 2] =
+            [&["metrics.tsv", "curves.tsv"], if computes_accretion { &["ia.tsv"] } else { &[] }];
+        let mut folder =
+            ResultsFolder::new(&self.out, &names, &self.force.outputs("score", assessment.files()))?;
 
         console.begin("scoring", 1);
         let assessed = assessment.run()?;
         assessed.notes.iter().for_each(|note| console.note(note));
-        folder.add_assessed(&assessed)?;
-        folder.record("notes", assessed.notes.clone());
-        folder.commit_settings("score", &assessment, None, &assessment.files().iter().collect::<Vec<_>>())?;
+        assessed
+            .ontology_release
+            .iter()
+            .for_each(|release| console.note(format_args!("Ontology release: {release}")));
+        folder.add_table("metrics.tsv", &assessed.metrics_table())?;
+        folder.add_table("curves.tsv", &assessed.curves_table())?;
+        if let Some(table) = assessed.accretion_table() {
+            // Without a header, as CAFA's own file is, so that other evaluators take it.
+            folder.add("ia.tsv", |out| table.write_tsv_rows(out))?;
+        }
+        folder.record("notes", &assessed.notes);
+        folder.record("ontology_release", &assessed.ontology_release);
+        folder.commit_settings(&assessment, None, &assessment.files())?;
         print_metrics(&mut console.stdout(), &assessed)?;
         if assessment.accretion.is_none() {
             console.note("Weighted Fmax and Smin need --ia or --training-labels");

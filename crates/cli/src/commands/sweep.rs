@@ -1,10 +1,13 @@
 use std::path::PathBuf;
 
-use mnet_experiment::{Config, Error, ResultsFolder, SweepPlan};
-use mnet_graph::{Purpose, Summary};
-use mnet_report::Report;
+use mnet::data::{Purpose, Summary};
+use mnet::study::SweepPlan;
+use mnet::{Config, Error};
+use mnet_report::{Report, ResultsFolder};
 
-use crate::args::StudyArgs;
+use super::evaluate::files;
+use super::loading::{load, study};
+use crate::args::{Force, StudyArgs};
 use crate::console::Console;
 use crate::summary::{note_results, print_report};
 
@@ -25,6 +28,8 @@ pub struct Sweep {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
     study: StudyArgs,
 }
 
@@ -32,15 +37,16 @@ impl Sweep {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
         let config = self.study.resolve_with(|model| SweepPlan::narrow(model, &self.param))?;
         let plan = SweepPlan::new(&config.model, &self.param, &self.values)?;
-        let mut folder = ResultsFolder::new(&self.out)?;
+        let mut folder =
+            ResultsFolder::new(&self.out, &files(&[], false), &self.force.outputs("sweep", config.paths()))?;
 
-        let (dataset, summary) = super::load(&config.inputs, Purpose::Evaluate, console)?;
-        let study = super::study(&dataset, &config, console)?.resumable(&folder)?;
+        let (dataset, summary) = load(&config.inputs, Purpose::Evaluate, console)?;
+        let study = study(&dataset, &config, console)?.with_checkpoints(&folder.checkpoints())?;
         let sweep = study.sweep(&plan)?;
 
         let report = add_results(&mut folder, &config, &summary, &sweep)?;
         folder.record_reuse(&study);
-        folder.commit("sweep", &config, &summary)?;
+        folder.commit(&config, &summary)?;
         print_report(&report, &sweep.runs, console)?;
         note_results(&self.out, &study, console);
         Ok(())
@@ -52,11 +58,11 @@ pub fn add_results(
     folder: &mut ResultsFolder,
     config: &Config,
     loaded: &Summary,
-    sweep: &mnet_experiment::Sweep,
+    sweep: &mnet::study::Sweep,
 ) -> Result<Report, Error> {
     let report = Report::of_sweep(config, loaded, sweep);
     report.write(folder)?;
-    folder.add_sweep(sweep)?;
+    folder.add_folds(&sweep.tables())?;
     folder.record("parameter", sweep.parameter);
     folder.record("values", &sweep.values[..]);
     Ok(report)

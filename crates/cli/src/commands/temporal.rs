@@ -2,11 +2,14 @@ use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use mnet_experiment::{Forecast, Progress, ResultsFolder, ScoresTable};
-use mnet_graph::LaterRelease;
-use mnet_report::Report;
+use mnet::Progress;
+use mnet::data::LaterRelease;
+use mnet::study::{FoldTables, Forecast};
+use mnet_report::{Report, ResultsFolder};
+use serde::Serialize;
 
-use crate::args::{InputArgs, ModelArgs};
+use super::evaluate::files;
+use crate::args::{Force, InputArgs, ModelArgs};
 use crate::console::Console;
 use crate::summary::{note_folder, print_runs};
 
@@ -25,6 +28,8 @@ pub struct Temporal {
     /// The folder for the results
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    #[command(flatten)]
+    force: Force,
     /// Terms assigned to each protein for the F1 scores [default: the training proteins' mean, rounded up]
     #[arg(long, value_name = "N")]
     top_k: Option<NonZeroUsize>,
@@ -37,32 +42,51 @@ pub struct Temporal {
     model: ModelArgs,
 }
 
+/// What `run.json` records: a config with the later release in place of the folds.
+#[derive(Serialize)]
+#[serde(rename_all = "kebab-case")]
+struct Settings<'a> {
+    inputs: &'a mnet::data::Inputs,
+    later: &'a LaterRelease,
+    model: &'a mnet::ModelConfig,
+    top_k: Option<usize>,
+}
+
 impl Temporal {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
         let mut config = self.inputs.resolve()?;
         self.model.apply(&mut config.model);
+        let later = [&self.later_annotations].into_iter().chain(&self.later_ontology).map(PathBuf::as_path);
+        let outputs = self.force.outputs("temporal", config.paths().chain(later));
         let top_k = self.top_k.map(usize::from).or(config.folds.top_k);
-        config.folds = mnet_experiment::FoldsConfig { top_k, ..Default::default() };
+        config.folds = mnet::FoldsConfig { top_k, ..Default::default() };
         config.folds.check()?;
         let settings = config.model.settings()?;
         let later = LaterRelease { annotations: self.later_annotations, ontology: self.later_ontology };
-        let mut folder = ResultsFolder::new(&self.out)?;
+        let mut folder = ResultsFolder::new(&self.out, &files(&settings, self.save_scores), &outputs)?;
 
         console.begin("loading", 1);
-        let (releases, mut summary) = mnet_graph::load_releases(&config.inputs, &later)?;
+        let (releases, mut summary) = mnet::data::load_releases(&config.inputs, &later)?;
         console.note(crate::flags::spelled(&summary.message()));
         let forecast = Forecast::new(releases)?;
         forecast.notes.iter().for_each(|note| console.note(note));
         summary.notes.extend(forecast.notes.iter().map(Into::into));
-        let mut scores = self.save_scores.then(|| ScoresTable::new(&folder)).transpose()?;
-        let runs = forecast.study(top_k, console).evaluate(&settings, scores.as_mut())?;
+        let study = forecast.study(top_k, console);
+        let runs = if self.save_scores {
+            folder.evaluate_with_scores(&study, &settings)
+        } else {
+            study.evaluate(&settings)
+        }?;
 
-        scores.into_iter().for_each(|scores| scores.finish(&mut folder));
-        folder.add_runs(&runs)?;
+        folder.add_folds(&FoldTables::of(&runs))?;
         Report::of_forecast(&config, &summary, &later, &runs).write(&mut folder)?;
-        folder.commit_forecast(&config, &summary, &later, &forecast)?;
+        folder.record("caution", Forecast::CAUTION);
+        folder.record("notes", &forecast.notes);
+        folder.record("ontology_release", &summary.ontology_release);
+        let settings = Settings { inputs: &config.inputs, later: &later, model: &config.model, top_k };
+        folder.commit_settings(&settings, Some(config.model.seed), &summary.files)?;
         print_runs(&runs, console)?;
-        // With the figures, where neither --quiet nor a redirection parts it from them.
+        // With the figures, where neither --quiet nor a redirection separates it from them.
         writeln!(console.stdout(), "Caution: {}", Forecast::CAUTION)?;
         note_folder(&self.out, console);
         Ok(())

@@ -1,11 +1,14 @@
+use std::io::Write;
 use std::path::PathBuf;
 
-use mnet_experiment::{Error, Model};
-use mnet_graph::Purpose;
+use mnet::Model;
+use mnet::data::Purpose;
 
-use crate::args::{InputArgs, ModelArgs};
+use super::answer::deliver;
+use super::loading::load;
+use crate::args::{Force, InputArgs, ModelArgs};
 use crate::console::Console;
-use crate::summary::print_model;
+use crate::summary::describe_model;
 
 /// Learn from all the labels, and save a model that `predict` can use on its own
 #[derive(clap::Args)]
@@ -13,9 +16,11 @@ use crate::summary::print_model;
     mut_arg("methods", |arg| arg.help("The method; mnet-plus is slower and more accurate [default: mnet]")),
     mut_arg("seed", |arg| arg.help("Seeds the method [default: 0]")))]
 pub struct Train {
-    /// The model file to write
+    /// The model file to write, or - for standard output
     #[arg(long, value_name = "FILE.mnet")]
     out: PathBuf,
+    #[command(flatten)]
+    force: Force,
     #[command(flatten)]
     inputs: InputArgs,
     #[command(flatten)]
@@ -27,16 +32,18 @@ impl Train {
         let mut config = self.inputs.resolve()?;
         self.model.apply(&mut config.model);
         let settings = config.model.only_settings()?;
-        if self.out.is_dir() {
-            let example = self.out.join("model.mnet");
-            return Err(Error::Usage(format!("--out takes a file, such as {}", example.display())).into());
+        let out = Model::FILE.claim(&self.out, &self.force.outputs("train", config.paths()))?;
+
+        let (dataset, summary) = load(&config.inputs, Purpose::Train, console)?;
+        let model = Model::train(dataset, &settings, console)?.with_provenance(&config.inputs, &summary)?;
+        deliver(Some(&out), console, |out| model.write(out))?;
+        model.notes().iter().for_each(|note| console.note(note));
+        if out.is_standard_output() {
+            console.note(describe_model(&model));
+        } else {
+            write!(console.stdout(), "{}", describe_model(&model))?;
+            console.note(format_args!("The model is in {}", self.out.display()));
         }
-        let (dataset, summary) = super::load(&config.inputs, Purpose::Train, console)?;
-        super::refuse_to_overwrite(&self.out, &summary.files)?;
-        let model = Model::train(dataset, &settings, console)?;
-        model.save(&self.out)?;
-        print_model(&model, console)?;
-        console.note(format_args!("The model is in {}", self.out.display()));
         Ok(())
     }
 }

@@ -412,8 +412,7 @@ fn few_of_the_first_answers_on_mesh_are_very_common_or_one_offs() {
     }
     let corpus = Corpus::read(&files, Default::default(), &mnet_tabular::read::Lines::open).unwrap();
     let graph = Graph::at(&corpus, None).unwrap();
-    let ranker =
-        Ranker::train(&graph, Task::Open, Method::DEFAULT, Training::PAPER, &mnet_experiment::Silent);
+    let ranker = Ranker::train(&graph, Task::Open, Method::DEFAULT, Training::PAPER, &mnet::Silent);
     let scorer = Scorer::new(&graph, &ranker.unwrap()).unwrap();
     let first_ten =
         |a| Search::new(&graph, a, None, &Filter::default()).unwrap().answer(&scorer, 10).unwrap().best;

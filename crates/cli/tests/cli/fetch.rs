@@ -14,7 +14,8 @@ pub fn serve(answer: impl Fn(usize, &str) -> (u16, Vec<u8>) + Send + 'static) ->
             let lines = BufReader::new(&stream).lines().map_while(Result::ok);
             let (status, body) =
                 answer(number, &lines.take_while(|line| !line.is_empty()).collect::<String>());
-            let head = format!("HTTP/1.1 {status} X\r\nContent-Length: {}\r\n\r\n", body.len());
+            let head =
+                format!("HTTP/1.1 {status} X\r\nConnection: close\r\nContent-Length: {}\r\n\r\n", body.len());
             stream.write_all(&[head.into_bytes(), body].concat()).ok();
         }
     });
@@ -45,6 +46,11 @@ fn fetch_retries_then_prints_a_config_that_loads() {
             .starts_with("2 proteins, 1 of them")
     );
     assert_eq!(sandbox.ok(&fetch).stderr.matches("already here").count(), 5);
+    sandbox.write("fly/go-basic.obo", "[Term]\nid: MY:1\n");
+    sandbox.fails(&fetch, 2, &["go-basic.obo", "--force"]);
+    assert!(sandbox.read("fly/go-basic.obo").contains("MY:1"));
+    sandbox.ok(&format!("{fetch} --force"));
+    assert!(sandbox.read("fly/go-basic.obo").contains("GO:1"));
     sandbox.fails(&fetch.replacen("fly", "worm", 1), 2, &["\"worm\"", "--gaf"]);
 }
 

@@ -38,8 +38,8 @@ fn an_export_evaluates_to_the_same_tables_and_overwrites_no_input() {
         assert_eq!(sandbox.read(&format!("first/{name}")), sandbox.read(&format!("again/{name}")));
     }
     let before = sandbox.read("networks/good.tsv");
-    sandbox.fails(&format!("inspect {MODULES} --export ."), 1, &["good.tsv", "overwritten"]);
-    sandbox.fails("inspect clean/mnet.toml --min-members 5 --export clean", 1, &["overwritten"]);
+    sandbox.fails(&format!("inspect {MODULES} --export ."), 2, &["good.tsv", "overwritten"]);
+    sandbox.fails("inspect clean/mnet.toml --min-members 5 --export clean", 2, &["overwritten"]);
     assert_eq!(sandbox.read("networks/good.tsv"), before);
 }
 

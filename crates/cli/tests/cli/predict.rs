@@ -47,7 +47,8 @@ fn no_method_invents_labels_for_an_unlinked_protein() {
 #[test]
 fn a_damaged_cut_off_or_foreign_model_is_refused() {
     let sandbox = trained("");
-    sandbox.write("out.tsv", "earlier");
+    sandbox.ok("predict model.mnet --out out.tsv");
+    let earlier = sandbox.read("out.tsv");
     let mut bytes = fs::read(sandbox.path("model.mnet")).unwrap();
     sandbox.write("cut.mnet", &bytes[..bytes.len() / 2]);
     bytes[500] ^= 4;
@@ -55,7 +56,7 @@ fn a_damaged_cut_off_or_foreign_model_is_refused() {
     sandbox.fails("predict cut.mnet --out out.tsv", 1, &["cut.mnet", "cut off"]);
     sandbox.fails("predict flipped.mnet --out out.tsv", 1, &["flipped.mnet", "checksum"]);
     sandbox.fails("predict labels.tsv --out out.tsv", 1, &["labels.tsv", "not an mnet model"]);
-    assert_eq!(sandbox.read("out.tsv"), "earlier");
+    assert_eq!(sandbox.read("out.tsv"), earlier);
 }
 
 #[test]

@@ -39,7 +39,7 @@ fn a_config_written_for_evaluate_serves_a_sweep_and_a_reproduction() {
                   [model]\nmethods = ['sw', 'mnet', 'omg']\nset = { r = 2 }\n";
     sandbox.write("a.toml", config);
     let methods = |line: &str, table: &str| {
-        sandbox.ok(&format!("{line} --out out"));
+        sandbox.ok(&format!("{line} --out out --force"));
         let rows = sandbox.table(&format!("out/tables/{table}.tsv"));
         rows.iter().map(|row| row["method"].as_str()).collect::<Vec<_>>().join(" ")
     };

@@ -8,7 +8,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use mnet_store::{DownloadEvent, Downloader, Origin, hash_file, write_atomically};
+use mnet_store::{DownloadEvent, Downloader, FolderLock, Origin, Outputs, hash_file, write_atomically};
 use serde::{Deserialize, Serialize};
 
 use crate::formats::{self, Contents, Request};
@@ -49,20 +49,37 @@ impl FetchPlan {
     pub fn run(
         &self,
         folder: &Path,
+        outputs: &Outputs,
         downloader: &Downloader,
         report: &mut dyn FnMut(&str, FetchEvent),
     ) -> Result<PathBuf, Error> {
+        let _lock = FolderLock::new(folder)?;
+        let records = toml::from_str(&fs::read_to_string(folder.join(RECORDS)).unwrap_or_default());
+        outputs.check(&folder.join(RECORDS), || records.is_ok())?;
         // Without readable records every file is checked afresh, which rebuilds them.
-        let text = fs::read_to_string(folder.join(RECORDS)).unwrap_or_default();
-        let mut records: BTreeMap<String, Record> = toml::from_str(&text).unwrap_or_default();
-        for file in &self.files {
+        let mut records: BTreeMap<String, Record> = records.unwrap_or_default();
+        let is_here = |file: &Wanted| {
             let path = folder.join(&file.name);
-            let record = records.get(&file.name);
-            if record.is_some_and(|record| hash_file(&path).is_ok_and(|hash| hash == record.sha256)) {
+            let is_here = match records.get(&file.name) {
+                Some(record) => hash_file(&path).is_ok_and(|hash| hash == record.sha256),
+                None => self.check(file, &path).is_ok(),
+            };
+            // A download whose gzip is broken is still ours. Any other file is the user's own, or their edit.
+            let is_broken = || {
+                let is_gzip = fs::read(&path).is_ok_and(|bytes| bytes.starts_with(&[0x1f, 0x8b]));
+                records.contains_key(&file.name) && is_gzip && self.check(file, &path).is_err()
+            };
+            if is_here { Ok(true) } else { outputs.check(&path, is_broken).map(|()| false) }
+        };
+        for (file, is_here) in
+            self.files.iter().zip(self.files.iter().map(is_here).collect::<Result<Vec<_>, _>>()?)
+        {
+            let path = folder.join(&file.name);
+            if is_here && records.contains_key(&file.name) {
                 report(&file.name, FetchEvent::AlreadyHere);
                 continue;
             }
-            let origin = if record.is_none() && self.check(file, &path).is_ok() {
+            let origin = if is_here {
                 report(&file.name, FetchEvent::AlreadyHere);
                 None
             } else {

@@ -58,7 +58,9 @@ fn answer(mut stream: TcpStream, path: &str, fault: Option<Fault>) -> std::io::R
     let half = &body[..body.len() / 2];
     stream.write_all(&match fault {
         None => [head(body.len()), body].concat(),
-        Some(Fault::Status(status)) => format!("HTTP/1.1 {status} No\r\nContent-Length: 0\r\n\r\n").into(),
+        Some(Fault::Status(status)) => {
+            format!("HTTP/1.1 {status} No\r\nConnection: close\r\nContent-Length: 0\r\n\r\n").into()
+        }
         Some(Fault::Redirect) => format!(
             "HTTP/1.1 302 Found\r\nConnection: close\r\nLocation: /moved/{GAF}\r\nContent-Length: 0\r\n\r\n"
         )
@@ -106,7 +108,7 @@ impl Server {
         let plan = FetchPlan::new(&FetchRequest { mirror: Some(self.address.clone()), ..request })?;
         let downloader =
             Downloader { timeout: Duration::from_secs(1), attempts: 3, first_pause: Duration::ZERO };
-        plan.run(&self.folder(), &downloader, &mut |_, _| {})
+        plan.run(&self.folder(), &Default::default(), &downloader, &mut |_, _| {})
     }
 
     fn fetch(&self) -> Result<PathBuf, Error> {

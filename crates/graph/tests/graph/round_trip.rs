@@ -66,6 +66,8 @@ fn an_export_stays_in_its_folder_and_mixes_with_no_older_one() {
     export(&dataset, &out).unwrap();
     assert!(out.join(Path::new("networks/_.._.._escaped.tsv")).exists());
     dataset.networks[0].name = "other".into();
-    assert!(export(&dataset, &out).unwrap_err().to_string().contains("escaped.tsv"));
-    assert!(!out.join("networks/other.tsv").exists());
+    export(&dataset, &out).unwrap();
+    assert_eq!(mnet_graph::files_in(&out.join("networks")).unwrap(), [out.join("networks/other.tsv")]);
+    files.write("out/networks/mine.tsv", "C D\n");
+    assert!(export(&dataset, &out).unwrap_err().to_string().contains("mine.tsv"));
 }

@@ -2,9 +2,9 @@
 
 use mnet_discovery::{Benchmark, CaseRank, CaseRanks, Method, RANK_METRICS};
 
-use super::distinct;
+use super::common::distinct;
 use crate::chart::{Estimate, RowBars};
-use crate::page::Section;
+use crate::section::Section;
 use crate::{CaptionedTable, Field, Value};
 
 /// The table's name, the title and the decimals of each of [`RANK_METRICS`].

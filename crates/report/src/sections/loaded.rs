@@ -1,9 +1,9 @@
 //! What was loaded, and how it was tested.
 
-use mnet_experiment::Config;
-use mnet_graph::Summary;
+use mnet::Config;
+use mnet::data::Summary;
 
-use crate::page::Section;
+use crate::section::Section;
 use crate::{CaptionedTable, Field};
 
 /// The lines under the page's title.

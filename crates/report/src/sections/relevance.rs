@@ -1,11 +1,11 @@
 //! What each network is worth.
 
-use mnet_experiment::{Metric, Relevance, Run};
-use mnet_learn::MeanSd;
+use mnet::metrics::{MeanSd, Metric};
+use mnet::study::{Relevance, Run};
 
-use super::{STAR, distinct, title};
+use super::common::{STAR, distinct, title};
 use crate::chart::{Estimate, RowBars};
-use crate::page::Section;
+use crate::section::Section;
 use crate::{CaptionedTable, Field, Value};
 
 const CAPTION: &str = "MNet's MacroF1 on each network alone, its weights, and what MNet loses without it.";

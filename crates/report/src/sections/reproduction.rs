@@ -1,10 +1,12 @@
 //! The parts of the paper's study.
 
-use mnet_experiment::{Metric, Reproduction, Run, Timing, against_mnet};
+use mnet::metrics::Metric;
+use mnet::study::{Reproduction, Run, Timing, against_mnet};
 
-use super::{PAPER_METRICS, STAR, by_aspect, metric_row, relevance, runs, sweep, title};
+use super::common::{PAPER_METRICS, STAR, by_aspect, metric_row, title};
+use super::{relevance, runs, sweep};
 use crate::chart::{Estimate, RowBars, Style};
-use crate::page::Section;
+use crate::section::Section;
 use crate::{CaptionedTable, Field, Value};
 
 /// The supplement's five, with both forms of MicroF1.
@@ -52,7 +54,7 @@ fn label_weighting(all: &[Run]) -> Section {
     let mut aspects: Vec<(&str, &[Run])> = by_aspect(all).collect();
     aspects.sort_by_key(|&(aspect, _)| aspect);
     let rows = aspects.iter().flat_map(|&(_, runs)| runs).map(|run| {
-        let labels = [Field::new("labels", &run.settings.labels.to_string())];
+        let labels = [Field::new("labels", &run.settings.labels().to_string())];
         metric_row(run, labels, &TABLE_2_METRICS, |metric| run.metric(metric))
     });
     let gains = aspects.iter().filter_map(|&(_, runs)| {

@@ -1,11 +1,11 @@
 //! What any list of runs shows: scores, network weights, and a closer look.
 
-use mnet_experiment::{Metric, Run};
-use mnet_learn::MeanSd;
+use mnet::metrics::{MeanSd, Metric};
+use mnet::study::Run;
 
-use super::{by_aspect, distinct, metric_row, title};
+use super::common::{by_aspect, distinct, metric_row, title};
 use crate::chart::{Axis, Estimate, GroupedBars, Line, Lines, RowBars, Style};
-use crate::page::Section;
+use crate::section::Section;
 use crate::{CaptionedTable, Field, Value};
 
 /// More folds than this would make a blot of the convergence figure.
@@ -30,7 +30,7 @@ pub(super) fn scores(heading: &'static str, name: &'static str, runs: &[Run]) ->
     add_bars(&mut section, name, runs, &Metric::ALL);
     let settings = distinct(runs.iter().map(|run| run.settings.to_string()));
     section.notes.push(format!("Settings: {}.", settings.join("; ")));
-    section.notes.extend(runs.iter().flat_map(Run::cautions));
+    section.notes.extend(runs.iter().flat_map(Run::notes));
     section
 }
 
@@ -114,9 +114,9 @@ pub(super) fn weights_table(runs: &[Run]) -> CaptionedTable {
 
 /// Empty unless some run's scores are probabilities.
 fn calibration(runs: &[Run]) -> Section {
-    let filled = |run: &Run| (0..).zip(run.calibration()).filter(|(_, tenth)| tenth.predictions > 0);
+    let filled = |run: &Run| (0..).zip(run.calibration()).filter(|(_, bin)| bin.predictions > 0);
     let rows = runs.iter().flat_map(|run| {
-        filled(run).map(move |(at, tenth)| {
+        filled(run).map(move |(at, bin)| {
             vec![
                 Field::new("aspect", &run.aspect),
                 Field::new("method", &run.name()),
@@ -124,9 +124,9 @@ fn calibration(runs: &[Run]) -> Section {
                     "scores",
                     &format!("{:.1} to {:.1}", f64::from(at) / 10.0, f64::from(at + 1) / 10.0),
                 ),
-                Field::new("predictions", Value::Rounded(tenth.predictions as f64, 0)),
-                Field::titled("mean_score", "mean score", Value::Rounded(tenth.mean_score(), 4)),
-                Field::titled("share_right", "share right", Value::Rounded(tenth.share_right(), 4)),
+                Field::new("predictions", Value::Rounded(bin.predictions as f64, 0)),
+                Field::titled("mean_score", "mean score", Value::Rounded(bin.mean_score(), 4)),
+                Field::titled("share_right", "share right", Value::Rounded(bin.share_right(), 4)),
             ]
         })
     });
@@ -136,8 +136,7 @@ fn calibration(runs: &[Run]) -> Section {
     let style = styles(runs, |place, _| Style::distinct(place));
     for (aspect, runs) in by_aspect(runs) {
         let line = |run: &Run| {
-            let points =
-                filled(run).map(|(_, tenth)| (tenth.mean_score(), Estimate::exact(tenth.share_right())));
+            let points = filled(run).map(|(_, bin)| (bin.mean_score(), Estimate::exact(bin.share_right())));
             Line { name: run.name(), style: style(run), points: points.collect() }
         };
         let mut lines: Vec<Line> = runs.iter().map(line).filter(|line| !line.points.is_empty()).collect();

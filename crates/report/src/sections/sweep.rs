@@ -1,28 +1,30 @@
 //! Metrics and weights against a parameter.
 
-use mnet_experiment::{Metric, Run, Sweep};
-use mnet_learn::MeanSd;
+use mnet::metrics::{MeanSd, Metric};
+use mnet::study::{Run, Sweep};
 
-use super::{PAPER_METRICS, by_aspect, distinct, metric_row, runs, title};
+use super::common::{PAPER_METRICS, by_aspect, distinct, metric_row, title};
+use super::runs;
 use crate::chart::{Axis, Estimate, Line, Lines, Panel, Style, short_number};
-use crate::page::Section;
+use crate::section::Section;
 use crate::{CaptionedTable, Field, Value};
 
 /// The networks that get a colour and a name in the figure of weights.
 const NETWORKS_NAMED: usize = 7;
 
 /// One method's runs on one aspect, at ascending values of a parameter.
-struct Course<'a> {
+struct Series<'a> {
     parameter: &'static str,
     runs: &'a [Run],
 }
 
 pub(crate) fn sections(sweep: &Sweep) -> Vec<Section> {
     let parameter = sweep.parameter;
-    let rows = sweep.runs.iter().map(|run| row(run, [Field::new(parameter, value(run, parameter))]));
+    let rows =
+        sweep.runs.iter().map(|run| row(run, [Field::new(parameter, Value::Exact(run.parameter_value()))]));
     let table = CaptionedTable::new("sweep", format!("Metrics at each {parameter}."), rows);
     let mut scores = Section::new("Sweep", [table.main()]);
-    scores.notes = sweep.runs.iter().flat_map(Run::cautions).collect();
+    scores.notes = sweep.runs.iter().flat_map(Run::notes).collect();
     add_metric_figures(&mut scores, "sweep", std::slice::from_ref(sweep));
     add_weight_figures(&mut scores, sweep);
     let weights = Section::new("Network weights", [runs::weights_table(&sweep.runs)]);
@@ -31,7 +33,9 @@ pub(crate) fn sections(sweep: &Sweep) -> Vec<Section> {
 
 pub(super) fn sensitivity(sweeps: &[Sweep]) -> Section {
     let rows = sweeps.iter().flat_map(|Sweep { parameter, runs, .. }| {
-        let setting = |run| [Field::new("parameter", *parameter), Field::new("value", value(run, parameter))];
+        let setting = |run: &Run| {
+            [Field::new("parameter", *parameter), Field::new("value", Value::Exact(run.parameter_value()))]
+        };
         runs.iter().map(move |run| row(run, setting(run)))
     });
     let caption = "Each method across its parameter's range.";
@@ -45,23 +49,19 @@ pub(super) fn sensitivity(sweeps: &[Sweep]) -> Section {
 }
 
 fn row(run: &Run, setting: impl IntoIterator<Item = Field>) -> Vec<Field> {
-    let name = [Field::new("method", run.settings.method().name)].into_iter().chain(setting);
+    let name = [Field::new("method", run.settings.method().name())].into_iter().chain(setting);
     metric_row(run, name, &Metric::ALL, |metric| run.metric(metric))
-}
-
-fn value(run: &Run, parameter: &str) -> Value {
-    Value::Exact(run.settings.value(parameter).unwrap_or(f64::NAN))
 }
 
 fn add_metric_figures(section: &mut Section, name: &str, sweeps: &[Sweep]) {
     for aspect in distinct(sweeps.iter().flat_map(|sweep| &sweep.runs).map(|run| &run.aspect)) {
-        let of_aspect = sweeps.iter().flat_map(courses).filter(|course| course.runs[0].aspect == *aspect);
-        let panels = of_aspect.map(|course| {
+        let of_aspect = sweeps.iter().flat_map(all_series).filter(|series| series.runs[0].aspect == *aspect);
+        let panels = of_aspect.map(|series| {
             let lines = PAPER_METRICS.iter().enumerate().map(|(place, &metric)| {
-                let values = course.runs.iter().map(|run| run.metric(metric).into());
+                let values = series.runs.iter().map(|run| run.metric(metric).into());
                 line(title(metric), Style::distinct(place), values)
             });
-            course.panel(lines.collect())
+            series.panel(lines.collect())
         });
         let chart = Lines { panels: panels.collect(), y_title: "mean over the folds", logarithmic: false };
         section.add_figure(name, aspect, "metrics at each value, with whiskers of one sd.", chart);
@@ -69,11 +69,11 @@ fn add_metric_figures(section: &mut Section, name: &str, sweeps: &[Sweep]) {
 }
 
 fn add_weight_figures(section: &mut Section, sweep: &Sweep) {
-    for course in courses(sweep) {
-        let Some(weights) = course.runs.iter().map(Run::weights).collect::<Option<Vec<Vec<MeanSd>>>>() else {
+    for series in all_series(sweep) {
+        let Some(weights) = series.runs.iter().map(Run::weights).collect::<Option<Vec<Vec<MeanSd>>>>() else {
             continue;
         };
-        let Run { aspect, networks, .. } = &course.runs[0];
+        let Run { aspect, networks, .. } = &series.runs[0];
         let means = |network: usize| weights.iter().map(move |weights| weights[network].mean);
         let peak = |network: usize| means(network).fold(0.0, f64::max);
         let mut order: Vec<usize> = (0..networks.len()).collect();
@@ -88,24 +88,24 @@ fn add_weight_figures(section: &mut Section, sweep: &Sweep) {
                 line(&format!("{} other networks", networks.len() - named), Style::FAINT, values)
             }
         });
-        let panels = vec![course.panel(lines.collect())];
+        let panels = vec![series.panel(lines.collect())];
         let caption = format!("each network's mean weight against {}.", sweep.parameter);
         let chart = Lines { panels, y_title: "weight", logarithmic: false };
         section.add_figure(&format!("weights-by-{}", sweep.parameter), aspect, &caption, chart);
     }
 }
 
-fn courses(sweep: &Sweep) -> impl Iterator<Item = Course<'_>> {
-    let same_method = |a: &Run, b: &Run| a.settings.method().name == b.settings.method().name;
+fn all_series(sweep: &Sweep) -> impl Iterator<Item = Series<'_>> {
+    let same_method = |a: &Run, b: &Run| a.settings.method().name() == b.settings.method().name();
     let of_methods = by_aspect(&sweep.runs).flat_map(move |(_, runs)| runs.chunk_by(same_method));
-    of_methods.map(|runs| Course { parameter: sweep.parameter, runs })
+    of_methods.map(|runs| Series { parameter: sweep.parameter, runs })
 }
 
-impl Course<'_> {
+impl Series<'_> {
     /// The values are spaced evenly, since they may hold both zero and many powers of ten.
     fn panel(&self, lines: Vec<Line>) -> Panel {
-        let values = self.runs.iter().filter_map(|run| run.settings.value(self.parameter));
-        let title = self.runs[0].settings.method().name.into();
+        let values = self.runs.iter().map(Run::parameter_value);
+        let title = self.runs[0].settings.method().name().into();
         Panel { title, x: Axis::categories(values.map(short_number)), x_title: self.parameter, lines }
     }
 }

@@ -4,55 +4,25 @@
 //! term's members j, z being the term's weight. With u = (I - W)x, a member's row of A x = e reads
 //! 2 x_j = e_j + sum_m alpha_m (W_m (x + u))_j, which splits its share by the network of the step into j.
 
-use super::{Fitted, Method, mnet};
 use crate::kernel::{Row, multiply};
 use crate::sparse::{row_entries, row_indices};
-use crate::system::Solution;
-use crate::{Error, Problem, Weighting};
+use crate::system::{Solution, System};
+use crate::{AspectProblem, Contribution, Error};
 
-/// What one of a term's training proteins adds to a score through one network.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Contribution {
-    pub source: u32,
-    /// `None` for what the scored protein's own label gives it directly.
-    pub network: Option<usize>,
-    pub value: f64,
-    /// Whether that network has an edge between the source and the scored protein.
-    pub is_neighbour: bool,
-}
-
-impl Fitted {
-    /// The parts that sum to the score of `term` for `protein`, by source and then by network, without zeros.
-    /// For `mnet-plus` they sum to the score of the MNet inside it. `None` for a method that does not propagate as MNet does.
-    pub fn contributions(
-        &self,
-        problem: &Problem,
-        protein: u32,
-        term: usize,
-    ) -> Result<Option<Vec<Contribution>>, Error> {
-        let (weights, labels) = match self {
-            Self::Mnet(fitted) => (fitted.weights(), fitted.labels),
-            Self::MnetPlus(fitted) => (fitted.weights(), fitted.mnet.labels),
-            Self::Uniform(fitted) => (fitted.weights(), Weighting::Unweighted),
-            _ => return Ok(None),
-        };
-        weights.map(|weights| split(problem, &weights.values, labels, protein, term)).transpose()
-    }
-}
-
-fn split(
-    problem: &Problem,
+/// The parts of the score of `term` for `protein`. `system` is A under these `weights`, and `label` is z.
+pub(super) fn contributions(
+    problem: &AspectProblem,
+    system: &System,
     weights: &[f64],
-    labels: Weighting,
+    label: f64,
     protein: u32,
     term: usize,
 ) -> Result<Vec<Contribution>, Error> {
-    let x = influence(problem, weights, protein as usize)?;
+    let x = influence(problem, system, protein as usize)?;
     let mut x_plus_u = vec![0.0; x.len()];
     multiply(&problem.networks.composite(weights), &x, |i, wx| {
         x_plus_u[i] = 2.0 * f64::from(x[i].0[0]) - f64::from(wx.0[0]);
     });
-    let label = f64::from(problem.term_weights(labels)[term]);
 
     let mut all = Vec::new();
     for &source in row_indices(&problem.members, term) {
@@ -79,11 +49,10 @@ fn split(
 }
 
 /// A^-1 e in a panel's first column, solved just as it is when the protein is scored.
-fn influence(problem: &Problem, weights: &[f64], protein: usize) -> Result<Vec<Row>, Error> {
-    let system = mnet::system(problem, weights);
+fn influence(problem: &AspectProblem, system: &System, protein: usize) -> Result<Vec<Row>, Error> {
     let (mut unit, mut solution) = (vec![Row::ZERO; problem.trained.len()], Solution::default());
     unit[protein].0[0] = 1.0;
-    solution.reset(&system);
+    solution.reset(system);
     system.start_from_unit(protein, 0, &mut solution);
     system.solve_accurately(&unit, &mut solution)?;
     Ok(solution.x)
@@ -98,7 +67,7 @@ mod tests {
     #[test]
     fn each_part_matches_the_dense_inverse_and_all_sum_to_the_score() {
         let example = Example::new(12);
-        let (problem, y) = (example.problem(), example.dense_labels());
+        let y = example.dense_labels();
         let member = y.column(TERM).iter().position(|&label| label == 1.0).unwrap();
         for (method, label) in [("mnet", (y.sum() / y.column(TERM).sum()).ln()), ("uniform", 1.0)] {
             let fitted = example.fit(method, []);
@@ -106,7 +75,7 @@ mod tests {
             let laplacian = example.identity() - example.dense_composite(weights);
             let inverse = (example.dense_clamp() + &laplacian * &laplacian).pseudo_inverse(1e-9).unwrap();
             for protein in [8, member] {
-                let parts = fitted.contributions(&problem, protein as u32, TERM).unwrap().unwrap();
+                let parts = fitted.scorer().explain(0, protein as u32, TERM).unwrap().unwrap();
                 let x_plus_u = (example.identity() + &laplacian) * inverse.column(protein);
                 for (network, w) in example.dense_networks().iter().enumerate() {
                     let expected =
@@ -120,7 +89,7 @@ mod tests {
                 }
                 let own: f64 = parts.iter().filter(|it| it.network.is_none()).map(|it| it.value).sum();
                 assert_close(&[own], &[y[(protein, TERM)] * label / 2.0], 1e-4 * label);
-                let score = fitted.scores(&problem, &[protein as u32]).unwrap().row(0)[TERM];
+                let score = fitted.scores(&[protein as u32]).row(0)[TERM];
                 assert!(score > 0.05);
                 assert_close(&[parts.iter().map(|part| part.value).sum()], &[f64::from(score)], 1e-5);
             }
@@ -130,8 +99,7 @@ mod tests {
     #[test]
     fn nothing_reaches_an_island() {
         let example = Example::new(12);
-        let parts =
-            example.fit("mnet", []).contributions(&example.problem(), Example::ISLAND[0] as u32, TERM);
+        let parts = example.fit("mnet", []).scorer().explain(0, Example::ISLAND[0] as u32, TERM);
         assert_eq!(parts.unwrap(), Some(Vec::new()));
     }
 }

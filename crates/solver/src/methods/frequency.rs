@@ -1,30 +1,19 @@
 //! The guess to beat: every protein gets each term's share of the training proteins.
 
-use serde::{Deserialize, Serialize};
+use super::by_aspect::{AspectMethod, Prepared};
+use crate::{AspectProblem, DenseTile};
 
-use super::Method;
-use crate::{Description, Error, Problem, Settings, Sink, Tile};
+#[derive(Debug)]
+pub(crate) struct Frequency;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Frequency;
-
-impl Method for Frequency {
-    const DESCRIPTION: Description = Description {
-        name: "frequency",
-        about: "each term's share of the training proteins, whatever the networks say",
-        weighs_labels: false,
-        parameters: &[],
-    };
-
-    fn fit(_: &Problem, _: &Settings) -> Result<Self, Error> {
-        Ok(Self)
-    }
-
-    fn score(&self, problem: &Problem, proteins: &[u32], sink: Sink) -> Result<(), Error> {
+impl AspectMethod for Frequency {
+    fn prepare<'a>(&'a self, problem: &'a AspectProblem) -> Prepared<'a> {
         let shares: Vec<f32> = problem.frequencies().iter().map(|&share| share as f32).collect();
-        (0..proteins.len())
-            .for_each(|place| sink(Tile { places: &[place], terms: 0..shares.len(), values: &shares }));
-        Ok(())
+        Box::new(move |proteins, sink| {
+            (0..proteins.len())
+                .for_each(|at| sink(DenseTile { places: &[at], terms: 0..shares.len(), values: &shares }));
+            Ok(())
+        })
     }
 }
 

@@ -3,44 +3,24 @@
 //! Minimises ||K - W||^2 + lambda (||(I - W)F||^2 + tr((F - Z)' H (F - Z))) over F and W = sum alpha_m W_m with
 //! alpha >= 0, one after the other. K is a target made from the labels, Z the weighted labels, and H marks the
 //! training proteins. Scaling alpha to sum 1 after each step is ours: without it W outgrows I.
-//!
-//! | Parameter | Default | Range |
-//! |---|---|---|
-//! | `lambda` | 1 | 0, and 1e-2 to 1e5 |
 
 use nalgebra::DVector;
-use serde::{Deserialize, Serialize};
 
-use super::Method;
+use super::by_aspect::{AspectMethod, Prepared};
+use super::explain::contributions;
 use crate::propagate::Propagation;
 use crate::system::{Form, System};
 use crate::weights::{Traces, Wanted, alternate, minimise_nonnegative};
-use crate::{Description, Error, Parameter, Problem, Settings, Sink, Weighting, Weights};
+use crate::{AspectProblem, Contribution, Error, Settings, Weighting, Weights};
 
-const LAMBDA: Parameter = Parameter {
-    name: "lambda",
-    default: Some(1.0),
-    range: &[0.0, 1e-2, 1e-1, 1e0, 1e1, 1e2, 1e3, 1e4, 1e5],
-    allows: |lambda| (0.0..=1e100).contains(&lambda),
-    expected: "from 0 to 1e100",
-};
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Mnet {
-    pub(super) weights: Weights,
-    pub(super) labels: Weighting,
+#[derive(Debug)]
+pub(crate) struct Mnet {
+    pub weights: Weights,
+    pub labels: Weighting,
 }
 
-impl Method for Mnet {
-    const DESCRIPTION: Description = Description {
-        name: "mnet",
-        about: "learns the networks' weights together with the propagated labels",
-        weighs_labels: true,
-        parameters: &[LAMBDA],
-    };
-
-    fn fit(problem: &Problem, settings: &Settings) -> Result<Self, Error> {
-        let lambda = settings.require(&LAMBDA)?;
+impl Mnet {
+    pub fn fit(problem: &AspectProblem, lambda: f64, settings: &Settings) -> Result<Self, Error> {
         let (gram, alignment) =
             (problem.networks.gram(), DVector::from_row_slice(problem.target_alignment()));
         let weights = if lambda == 0.0 || problem.networks.count() == 1 {
@@ -53,26 +33,39 @@ impl Method for Mnet {
                 problem.equal_weights(),
                 |weights| system(problem, weights),
                 |panels| {
-                    let Traces { mu, theta } = Traces::new(problem.networks, panels, Wanted::MuAndTheta);
+                    let Traces { mu, theta } = Traces::new(&problem.networks, panels, Wanted::MuAndTheta);
                     minimise_nonnegative(&(gram + theta * lambda), &(&alignment + mu * lambda))
                 },
             )?
         };
-        Ok(Self { weights, labels: settings.labels })
+        Ok(Self { weights, labels: settings.labels() })
     }
+}
 
-    fn score(&self, problem: &Problem, proteins: &[u32], sink: Sink) -> Result<(), Error> {
+impl AspectMethod for Mnet {
+    fn prepare<'a>(&'a self, problem: &'a AspectProblem) -> Prepared<'a> {
         let plain = Propagation::new(problem, system(problem, &self.weights.values));
-        Propagation { term_weights: problem.term_weights(self.labels), ..plain }.score(proteins, sink)
+        let propagation = Propagation { term_weights: problem.term_weights(self.labels), ..plain };
+        Box::new(move |proteins, sink| propagation.score(proteins, sink))
     }
 
     fn weights(&self) -> Option<&Weights> {
         Some(&self.weights)
     }
+
+    fn explain(
+        &self,
+        problem: &AspectProblem,
+        protein: u32,
+        term: usize,
+    ) -> Result<Option<Vec<Contribution>>, Error> {
+        let (weights, label) = (&self.weights.values, problem.term_weights(self.labels)[term]);
+        contributions(problem, &system(problem, weights), weights, label.into(), protein, term).map(Some)
+    }
 }
 
 /// H + (I - W)'(I - W).
-pub(super) fn system(problem: &Problem, weights: &[f64]) -> System {
+pub(super) fn system(problem: &AspectProblem, weights: &[f64]) -> System {
     System::new(Form::Squared, problem.networks.tiled_composite(weights), problem.clamp(weights))
 }
 
@@ -81,8 +74,9 @@ mod tests {
     use nalgebra::DMatrix;
 
     use super::*;
-    use crate::testing::{Example, assert_close, network, settings};
-    use crate::{Fitted, Networks, indicator_matrix};
+    use crate::Networks;
+    use crate::sparse::indicator_matrix;
+    use crate::testing::{Example, Trained, assert_close, network, settings};
 
     fn dense_f(example: &Example, weights: &[f64], z: &DMatrix<f64>) -> DMatrix<f64> {
         let laplacian = example.identity() - example.dense_composite(weights);
@@ -115,9 +109,8 @@ mod tests {
             } else {
                 example.dense_labels()
             };
-            let mut settings = settings("mnet", [("lambda", lambda)]);
-            settings.labels = labels;
-            let fitted = Fitted::fit(&example.problem(), &settings).unwrap();
+            let settings = settings("mnet", [("lambda", lambda)]).with_labels(labels);
+            let fitted = Trained::new(example.problem(), settings);
             let weights = &fitted.weights().unwrap().values;
             assert!(
                 weights.iter().filter(|&&weight| weight > 0.05).count() > 1,
@@ -134,7 +127,7 @@ mod tests {
         let mut sketched = settings("mnet", []);
         sketched.exact = false;
         let [exact, sketched] =
-            [settings("mnet", []), sketched].map(|s| Mnet::fit(&example.problem(), &s).unwrap().weights);
+            [settings("mnet", []), sketched].map(|s| Mnet::fit(&example.problem(), 1.0, &s).unwrap().weights);
         assert_ne!(exact.values, sketched.values);
         assert!(sketched.values.iter().zip(&exact.values).map(|(a, b)| (a - b).abs()).sum::<f64>() < 0.1);
     }
@@ -143,19 +136,18 @@ mod tests {
     fn a_protein_that_no_label_reaches_scores_exactly_zero() {
         let example = Example::new(7);
         let (problem, island) = (example.problem(), Example::ISLAND.map(|protein| protein as u32));
-        let fitted = Fitted::fit(&problem, &settings("mnet", [])).unwrap();
-        let scores = fitted.scores(&problem, &island).unwrap();
+        let fitted = Trained::new(problem, settings("mnet", []));
+        let scores = fitted.scores(&island);
         assert!(scores.row(0).iter().chain(scores.row(1)).all(|&score| score == 0.0));
-        assert_eq!(fitted.linked(&problem).iter().filter(|&&linked| !linked).count(), 2);
+        assert_eq!(fitted.scorer().linked(0).iter().filter(|&&linked| !linked).count(), 2);
     }
 
     #[test]
     fn a_score_does_not_depend_on_which_other_proteins_are_asked_for() {
         let example = Example::new(8);
         let problem = example.problem();
-        let fitted = Fitted::fit(&problem, &settings("mnet", [])).unwrap();
-        let (alone, among) =
-            (fitted.scores(&problem, &[9]).unwrap(), fitted.scores(&problem, &[0, 4, 9, 50]).unwrap());
+        let fitted = Trained::new(problem, settings("mnet", []));
+        let (alone, among) = (fitted.scores(&[9]), fitted.scores(&[0, 4, 9, 50]));
         assert_eq!(alone.row(0), among.row(2));
     }
 
@@ -164,18 +156,22 @@ mod tests {
         let networks = Networks::new(&[network(30, (0..29).map(|at| (at, at + 1, 1.0)))]);
         let terms = vec![mnet_graph::Term::default(); 70];
         let labels = indicator_matrix(70, (0..30).map(|protein| (protein < 3).then_some(protein)));
-        let problem = Problem::new(&networks, &terms, labels);
-        let fitted = Fitted::fit(&problem, &settings("mnet", [])).unwrap();
-        let everyone = fitted.scores(&problem, &[29; 100]).unwrap();
-        assert_eq!(fitted.scores(&problem, &[29]).unwrap().row(0), everyone.row(0));
+        let problem = AspectProblem::new(&networks.into(), terms.into(), labels);
+        let fitted = Trained::new(problem, settings("mnet", []));
+        let everyone = fitted.scores(&[29; 100]);
+        assert_eq!(fitted.scores(&[29]).row(0), everyone.row(0));
     }
 
     #[test]
     fn networks_that_touch_no_label_get_equal_weights() {
         let networks = Networks::new(&[network(4, [(0, 1, 1.0)]), network(4, [(0, 2, 1.0)])]);
         let terms = [mnet_graph::Term::default()];
-        let problem = Problem::new(&networks, &terms, indicator_matrix(1, [None, None, None, Some(0)]));
-        let weights = Mnet::fit(&problem, &settings("mnet", [])).unwrap().weights;
+        let problem = AspectProblem::new(
+            &networks.into(),
+            terms.into(),
+            indicator_matrix(1, [None, None, None, Some(0)]),
+        );
+        let weights = Mnet::fit(&problem, 1.0, &settings("mnet", [])).unwrap().weights;
         assert!(weights.fell_back);
         assert_eq!(weights.values, [0.5, 0.5]);
     }

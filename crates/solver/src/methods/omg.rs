@@ -2,44 +2,22 @@
 //!
 //! Alternates F = (I + sum v_m L_m)^-1 Y, with L_m = I - W_m and v = alpha^r scaled to sum 1, and alpha_m in
 //! proportion to (tr(F' L_m F) + ||F - Y||^2)^(-1/(r - 1)). The nearer `r` is to 1, the more the weights differ.
-//!
-//! | Parameter | Default | Range |
-//! |---|---|---|
-//! | `r` | chosen on the training proteins | 1.2 to 6 |
 
-use serde::{Deserialize, Serialize};
-
-use super::Method;
+use super::by_aspect::{AspectMethod, Prepared};
 use crate::kernel::Row;
 use crate::propagate::Propagation;
 use crate::system::{Form, System};
 use crate::weights::{Panel, Traces, Wanted, alternate};
-use crate::{Description, Error, Parameter, Problem, Settings, Sink, Weights};
+use crate::{AspectProblem, Error, Settings, Weights};
 
-const R: Parameter = Parameter {
-    name: "r",
-    default: None,
-    range: &[1.2, 1.5, 2.0, 3.0, 4.0, 5.0, 6.0],
-    allows: |r| r > 1.0 && r <= 1e6,
-    expected: "above 1 and at most 1e6",
-};
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Omg {
-    weights: Weights,
-    r: f64,
+#[derive(Debug)]
+pub(crate) struct Omg {
+    pub weights: Weights,
+    pub r: f64,
 }
 
-impl Method for Omg {
-    const DESCRIPTION: Description = Description {
-        name: "omg",
-        about: "optimised multigraph learning",
-        weighs_labels: false,
-        parameters: &[R],
-    };
-
-    fn fit(problem: &Problem, settings: &Settings) -> Result<Self, Error> {
-        let r = settings.require(&R)?;
+impl Omg {
+    pub fn fit(problem: &AspectProblem, r: f64, settings: &Settings) -> Result<Self, Error> {
         let weights = alternate(
             problem,
             settings,
@@ -47,16 +25,19 @@ impl Method for Omg {
             |weights| system(problem, weights, r),
             |panels| {
                 let shared: f64 = panels.iter().map(size_and_misfit).sum();
-                let errors = Traces::new(problem.networks, panels, Wanted::Mu).mu.map(|mu| shared - mu);
+                let errors = Traces::new(&problem.networks, panels, Wanted::Mu).mu.map(|mu| shared - mu);
                 let least = errors.min();
                 Ok(errors.iter().map(|error| (least / error).powf(1.0 / (r - 1.0))).collect())
             },
         )?;
         Ok(Self { weights, r })
     }
+}
 
-    fn score(&self, problem: &Problem, proteins: &[u32], sink: Sink) -> Result<(), Error> {
-        Propagation::new(problem, system(problem, &self.weights.values, self.r)).score(proteins, sink)
+impl AspectMethod for Omg {
+    fn prepare<'a>(&'a self, problem: &'a AspectProblem) -> Prepared<'a> {
+        let propagation = Propagation::new(problem, system(problem, &self.weights.values, self.r));
+        Box::new(move |proteins, sink| propagation.score(proteins, sink))
     }
 
     fn weights(&self) -> Option<&Weights> {
@@ -64,7 +45,7 @@ impl Method for Omg {
     }
 }
 
-fn system(problem: &Problem, weights: &[f64], r: f64) -> System {
+fn system(problem: &AspectProblem, weights: &[f64], r: f64) -> System {
     // Relative to the largest, so that the powers cannot all underflow.
     let largest = weights.iter().copied().fold(0.0, f64::max);
     let powers = Weights::scaled(weights.iter().map(|weight| (weight / largest).powf(r)).collect());

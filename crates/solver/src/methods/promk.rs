@@ -3,40 +3,18 @@
 //! Alternates F = (sum alpha_m L_m + H)^-1 H Y, with L_m = I - W_m, and alpha_m = max(0, eta - u_m) / (2 lambda2),
 //! with u_m = tr(F' L_m F) and eta such that the weights sum to 1. A small `lambda2` picks one network, and a
 //! large one weighs all alike.
-//!
-//! | Parameter | Default | Range |
-//! |---|---|---|
-//! | `lambda2` | chosen on the training proteins | 1 to 1e7 |
 
-use serde::{Deserialize, Serialize};
-
-use super::Method;
+use super::by_aspect::{AspectMethod, Prepared};
 use crate::propagate::Propagation;
 use crate::system::{Form, System};
 use crate::weights::{Traces, Wanted, alternate};
-use crate::{Description, Error, Parameter, Problem, Settings, Sink, Weights};
+use crate::{AspectProblem, Error, Settings, Weights};
 
-const LAMBDA2: Parameter = Parameter {
-    name: "lambda2",
-    default: None,
-    range: &[1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7],
-    allows: |lambda2| (1e-100..=1e100).contains(&lambda2),
-    expected: "from 1e-100 to 1e100",
-};
+#[derive(Debug)]
+pub(crate) struct Promk(pub Weights);
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Promk(Weights);
-
-impl Method for Promk {
-    const DESCRIPTION: Description = Description {
-        name: "promk",
-        about: "weighs networks by how smooth the propagated labels are on them",
-        weighs_labels: false,
-        parameters: &[LAMBDA2],
-    };
-
-    fn fit(problem: &Problem, settings: &Settings) -> Result<Self, Error> {
-        let budget = 2.0 * settings.require(&LAMBDA2)?;
+impl Promk {
+    pub fn fit(problem: &AspectProblem, lambda2: f64, settings: &Settings) -> Result<Self, Error> {
         let weights = alternate(
             problem,
             settings,
@@ -44,15 +22,18 @@ impl Method for Promk {
             |weights| system(problem, weights),
             |panels| {
                 // u_m = <F, F> - mu_m, and what all networks share goes into eta.
-                let mu = Traces::new(problem.networks, panels, Wanted::Mu).mu;
-                Ok(share_out(mu.add_scalar(-mu.max()).as_slice(), budget))
+                let mu = Traces::new(&problem.networks, panels, Wanted::Mu).mu;
+                Ok(project_onto_simplex(mu.add_scalar(-mu.max()).as_slice(), 2.0 * lambda2))
             },
         )?;
         Ok(Self(weights))
     }
+}
 
-    fn score(&self, problem: &Problem, proteins: &[u32], sink: Sink) -> Result<(), Error> {
-        Propagation::new(problem, system(problem, &self.0.values)).score(proteins, sink)
+impl AspectMethod for Promk {
+    fn prepare<'a>(&'a self, problem: &'a AspectProblem) -> Prepared<'a> {
+        let propagation = Propagation::new(problem, system(problem, &self.0.values));
+        Box::new(move |proteins, sink| propagation.score(proteins, sink))
     }
 
     fn weights(&self) -> Option<&Weights> {
@@ -60,13 +41,13 @@ impl Method for Promk {
     }
 }
 
-fn system(problem: &Problem, weights: &[f64]) -> System {
+fn system(problem: &AspectProblem, weights: &[f64]) -> System {
     let diagonal = problem.clamp(weights).iter().map(|clamp| 1.0 + clamp).collect();
     System::new(Form::Plain, problem.networks.tiled_composite(weights), diagonal)
 }
 
-/// How far each of `heights` stands above the level at which those amounts sum to `budget`.
-fn share_out(heights: &[f64], budget: f64) -> Vec<f64> {
+/// The nearest point to `heights` that is not negative and sums to `budget`.
+fn project_onto_simplex(heights: &[f64], budget: f64) -> Vec<f64> {
     let mut sorted = heights.to_vec();
     sorted.sort_by(|a, b| b.total_cmp(a));
     let (mut sum, mut level) = (0.0, f64::NEG_INFINITY);

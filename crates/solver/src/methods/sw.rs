@@ -5,38 +5,33 @@
 //! row sums of W, and B is Y for training proteins and q for the others. It has no parameters.
 
 use nalgebra::{DMatrix, DVector};
-use serde::{Deserialize, Serialize};
 
-use super::Method;
+use super::by_aspect::{AspectMethod, Prepared};
 use crate::propagate::Propagation;
 use crate::sparse::{row_entries, row_sums};
 use crate::system::{Form, System};
 use crate::weights::label_overlaps;
-use crate::{Description, Error, Networks, Problem, Settings, Sink, Weights};
+use crate::{AspectProblem, Error, Networks, Weights};
 
 /// GeneMANIA's bound for a weight that counts as positive.
 const LEAST_WEIGHT: f64 = 1e-16;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Sw(Weights);
+#[derive(Debug)]
+pub(crate) struct Sw(pub Weights);
 
-impl Method for Sw {
-    const DESCRIPTION: Description = Description {
-        name: "sw",
-        about: "GeneMANIA with simultaneous weights",
-        weighs_labels: false,
-        parameters: &[],
-    };
-
-    fn fit(problem: &Problem, _: &Settings) -> Result<Self, Error> {
+impl Sw {
+    pub fn fit(problem: &AspectProblem) -> Result<Self, Error> {
         let (q, t) = normal_equations(problem);
         positive_regression(&q, &t, (0..t.len()).collect()).map(Self)
     }
+}
 
-    fn score(&self, problem: &Problem, proteins: &[u32], sink: Sink) -> Result<(), Error> {
-        let plain = Propagation::new(problem, system(problem.networks, &self.0.values));
+impl AspectMethod for Sw {
+    fn prepare<'a>(&'a self, problem: &'a AspectProblem) -> Prepared<'a> {
+        let plain = Propagation::new(problem, system(&problem.networks, &self.0.values));
         let prior = Some(problem.frequencies().iter().map(|&share| share as f32).collect());
-        Propagation { prior, ..plain }.score(proteins, sink)
+        let propagation = Propagation { prior, ..plain };
+        Box::new(move |proteins, sink| propagation.score(proteins, sink))
     }
 
     fn weights(&self) -> Option<&Weights> {
@@ -71,8 +66,8 @@ pub(super) fn system(networks: &Networks, weights: &[f64]) -> System {
 }
 
 /// GeneMANIA's Q and t, the intercept first.
-fn normal_equations(problem: &Problem) -> (DMatrix<f64>, DVector<f64>) {
-    let (networks, trained) = (problem.networks, &problem.trained);
+fn normal_equations(problem: &AspectProblem) -> (DMatrix<f64>, DVector<f64>) {
+    let (networks, trained) = (&problem.networks, &problem.trained);
     let (terms, pairs) = (problem.terms.len() as f64, (problem.training_size() as f64).powi(2));
     let frequencies = problem.frequencies();
     let kappa: f64 = frequencies.iter().map(|q| q * q).sum();
@@ -130,7 +125,11 @@ mod tests {
         let pairs = |step: usize| crate::testing::network(12, (0..10).map(move |at| (at, at + step, 1.0)));
         let networks = crate::Networks::new(&[pairs(1), pairs(2)]);
         let terms = vec![mnet_graph::Term::default(); 2];
-        let problem = Problem::new(&networks, &terms, crate::indicator_matrix(2, (0..12).map(|at| [at % 2])));
-        assert_eq!(Sw::fit(&problem, &crate::testing::settings("sw", [])).unwrap().0.values, [0.0, 1.0]);
+        let problem = AspectProblem::new(
+            &networks.into(),
+            terms.into(),
+            crate::sparse::indicator_matrix(2, (0..12).map(|at| [at % 2])),
+        );
+        assert_eq!(Sw::fit(&problem).unwrap().0.values, [0.0, 1.0]);
     }
 }

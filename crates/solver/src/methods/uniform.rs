@@ -1,32 +1,30 @@
 //! MNet's propagation of unweighted labels, with every network weighing the same.
 
-use serde::{Deserialize, Serialize};
-
-use super::Method;
+use super::by_aspect::{AspectMethod, Prepared};
+use super::mnet::{self, Mnet};
 use crate::propagate::Propagation;
-use crate::{Description, Error, Problem, Settings, Sink, Weights};
+use crate::{AspectProblem, Contribution, Error, Weighting, Weights};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Uniform(Weights);
+#[derive(Debug)]
+pub(crate) struct Uniform(pub Weights);
 
-impl Method for Uniform {
-    const DESCRIPTION: Description = Description {
-        name: "uniform",
-        about: "MNet's propagation with equal weights",
-        weighs_labels: false,
-        parameters: &[],
-    };
-
-    fn fit(problem: &Problem, _: &Settings) -> Result<Self, Error> {
-        Ok(Self(Weights::scaled(problem.equal_weights())))
-    }
-
-    fn score(&self, problem: &Problem, proteins: &[u32], sink: Sink) -> Result<(), Error> {
-        Propagation::new(problem, super::mnet::system(problem, &self.0.values)).score(proteins, sink)
+impl AspectMethod for Uniform {
+    fn prepare<'a>(&'a self, problem: &'a AspectProblem) -> Prepared<'a> {
+        let propagation = Propagation::new(problem, mnet::system(problem, &self.0.values));
+        Box::new(move |proteins, sink| propagation.score(proteins, sink))
     }
 
     fn weights(&self) -> Option<&Weights> {
         Some(&self.0)
+    }
+
+    fn explain(
+        &self,
+        problem: &AspectProblem,
+        protein: u32,
+        term: usize,
+    ) -> Result<Option<Vec<Contribution>>, Error> {
+        Mnet { weights: self.0.clone(), labels: Weighting::Unweighted }.explain(problem, protein, term)
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use mnet_graph::Sparse;
 
-use super::Networks;
+use super::normalised::Networks;
 use crate::sparse::row_entries;
 use crate::tiled::Tiled;
 

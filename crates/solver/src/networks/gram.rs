@@ -2,10 +2,15 @@
 
 use nalgebra::DMatrix;
 
-use super::Networks;
+use super::normalised::Networks;
 use crate::sparse::row_entries;
 
 impl Networks {
+    /// The inner products of the networks, which no fold, aspect or parameter changes.
+    pub(crate) fn gram(&self) -> &DMatrix<f64> {
+        self.gram.get_or_init(|| self.gram_among(&vec![true; self.proteins()]))
+    }
+
     /// The inner products over the pairs of `chosen` proteins.
     pub(crate) fn gram_among(&self, chosen: &[bool]) -> DMatrix<f64> {
         let mut half = DMatrix::zeros(self.count(), self.count());

@@ -1,9 +1,9 @@
 //! How each network agrees with the training labels themselves.
 
-use crate::Problem;
+use crate::AspectProblem;
 use crate::sparse::{row_entries, row_indices};
 
-impl Problem<'_> {
+impl AspectProblem {
     /// <W_m, K> for each network, without forming the target K.
     ///
     /// For each term, K rewards a pair of training proteins by (1 - q)^2 if both have it, and by q(1 - q) if one
@@ -21,8 +21,8 @@ impl Problem<'_> {
 
 /// <W_m, T> for each network, over the ordered pairs of training proteins. T_ij sums `shared` over the terms
 /// that i and j both have, and `own` over the terms of each.
-pub(crate) fn label_overlaps(problem: &Problem, shared: &[f64], own: &[f64]) -> Vec<f64> {
-    let Problem { networks, labels, trained, .. } = problem;
+pub(crate) fn label_overlaps(problem: &AspectProblem, shared: &[f64], own: &[f64]) -> Vec<f64> {
+    let AspectProblem { networks, labels, trained, .. } = problem;
     let terms = |protein: usize| row_indices(labels, protein).iter().map(|&term| term as usize);
     let own: Vec<f64> =
         (0..trained.len()).map(|protein| terms(protein).map(|term| own[term]).sum()).collect();

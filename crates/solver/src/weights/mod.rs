@@ -1,88 +1,16 @@
-//! The rounds in which a method learns how far to trust each network.
+//! How far to trust each network, and the rounds in which a method learns that.
 
 mod alignment;
 mod nonnegative;
 mod pair_sums;
+mod rounds;
 mod sketch;
 mod traces;
-
-use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
+mod values;
 
 pub(crate) use alignment::label_overlaps;
 pub(crate) use nonnegative::minimise_nonnegative;
+pub(crate) use rounds::{Panel, alternate};
 pub(crate) use traces::{Traces, Wanted};
-
-use crate::kernel::Row;
-use crate::system::{Solution, System, TOLERANCE};
-use crate::{Error, Problem, Settings};
-
-const MAX_ROUNDS: usize = 20;
-/// The weights have settled when they move less than this in total.
-const SETTLED: f64 = 1e-3;
-
-/// What a method learned about the networks.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Weights {
-    /// One for each network, not negative, summing to 1.
-    pub values: Vec<f64>,
-    /// How far they moved (L1) in each round.
-    pub changes: Vec<f64>,
-    /// No network fitted the labels, so all weigh the same.
-    pub fell_back: bool,
-}
-
-impl Weights {
-    /// `values` scaled to sum 1, or equal weights if they are all zero.
-    pub(crate) fn scaled(mut values: Vec<f64>) -> Self {
-        let fell_back = values.iter().all(|&value| value == 0.0);
-        if fell_back {
-            values.fill(1.0);
-        }
-        let sum: f64 = values.iter().sum();
-        Self { values: values.iter().map(|value| value / sum).collect(), changes: Vec::new(), fell_back }
-    }
-}
-
-/// Some columns of the labels, and of F.
-pub(crate) struct Panel {
-    pub labels: Vec<Row>,
-    pub solution: Solution,
-}
-
-/// Starts from `start` and alternates: F from the `system` that the weights give, then the `next` weights from F.
-pub(crate) fn alternate(
-    problem: &Problem,
-    settings: &Settings,
-    start: Vec<f64>,
-    system: impl Fn(&[f64]) -> System,
-    mut next: impl FnMut(&[Panel]) -> Result<Vec<f64>, Error>,
-) -> Result<Weights, Error> {
-    let columns = sketch::label_panels(problem, settings)?;
-    let mut panels: Vec<Panel> =
-        columns.into_iter().map(|labels| Panel { labels, solution: Solution::default() }).collect();
-    let mut weights = Weights::scaled(start);
-    while weights.changes.len() < MAX_ROUNDS && weights.changes.last().is_none_or(|&change| change >= SETTLED)
-    {
-        let system = system(&weights.values);
-        // F need be no closer than the weights are, and each round goes on from the one before.
-        let last = weights.changes.last().map_or(1.0, |&change| change as f32);
-        panels.par_iter_mut().try_for_each(|Panel { labels, solution }| {
-            if solution.x.is_empty() {
-                solution.reset(&system);
-            }
-            if settings.exact {
-                system.solve(labels, solution, TOLERANCE)
-            } else {
-                system.solve_roughly(labels, solution, last.clamp(TOLERANCE, 0.02))
-            }
-        })?;
-        let mut moved = Weights::scaled(next(&panels)?);
-        moved.changes = weights.changes;
-        moved
-            .changes
-            .push(moved.values.iter().zip(&weights.values).map(|(new, old)| (new - old).abs()).sum());
-        weights = moved;
-    }
-    if weights.values.iter().all(|value| value.is_finite()) { Ok(weights) } else { Err(Error::Weights) }
-}
+pub use values::Weights;
+pub(crate) use values::take_shares;

@@ -98,7 +98,7 @@ fn square<S: Simd>(
 ) -> [[S::f32s; SQUARE]; SQUARE] {
     let mut sums = [[simd.splat_f32s(0.0); SQUARE]; SQUARE];
     for protein in 0..BATCH {
-        for part in 0..crate::WIDTH / S::F32_LANES {
+        for part in 0..crate::kernel::WIDTH / S::F32_LANES {
             for (sums, left) in sums.iter_mut().zip(left) {
                 let a = S::as_simd_f32s(&left[protein].0).0[part];
                 for (sum, right) in sums.iter_mut().zip(right) {

@@ -9,15 +9,15 @@ use rand::RngExt;
 
 use crate::kernel::{Row, WIDTH};
 use crate::sparse::row_indices;
-use crate::{Error, Problem, Settings};
+use crate::{AspectProblem, Error, Settings};
 
 const FEWEST_COLUMNS: usize = 64;
 /// More terms in a column are more than can be kept from overlapping.
 const TERMS_PER_COLUMN: usize = 24;
 
 /// The weighted labels as panels: the sketch, or every term if `settings` ask for that or there are few.
-pub(super) fn label_panels(problem: &Problem, settings: &Settings) -> Result<Vec<Vec<Row>>, Error> {
-    let weights = problem.term_weights(settings.labels);
+pub(super) fn label_panels(problem: &AspectProblem, settings: &Settings) -> Result<Vec<Vec<Row>>, Error> {
+    let weights = problem.term_weights(settings.labels());
     let members = |term: usize| row_indices(&problem.members, term).iter().map(|&protein| protein as usize);
     let terms = problem.terms.len();
     let sketch_columns = terms.div_ceil(TERMS_PER_COLUMN).next_multiple_of(WIDTH).max(FEWEST_COLUMNS);

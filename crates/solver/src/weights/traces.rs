@@ -3,8 +3,8 @@
 use nalgebra::{DMatrix, DVector};
 use rayon::prelude::*;
 
-use super::Panel;
 use super::pair_sums::PairSums;
+use super::rounds::Panel;
 use crate::Networks;
 use crate::kernel::{Gathered, Row, multiply_each};
 use crate::system::Solution;

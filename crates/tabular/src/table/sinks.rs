@@ -59,7 +59,7 @@ impl Table {
                     Cells::Text(_, codes) => line.write_str(&escaped[codes[row] as usize]),
                     Cells::Single(cells) => line.write_str(digits.format(cells[row])),
                     Cells::Double(cells) => write!(line, "{}", cells[row]),
-                    Cells::Integer(cells) => write!(line, "{}", cells[row]),
+                    Cells::Integer(cells) => line.write_str(itoa::Buffer::new().format(cells[row])),
                     Cells::Boolean(cells) => write!(line, "{}", cells[row]),
                     Cells::Values(cells) => write_tsv_value(&mut line, &cells[row]),
                 }

@@ -2,14 +2,14 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use mnet_discovery::{Answers, Filter, Link, Method, Question, Ranker, Scorer, Search, Task};
-use mnet_experiment::ResultsFolder;
+use mnet_report::ResultsFolder;
 use mnet_tabular::counted;
 use mnet_tabular::read::Lines;
 use serde::Serialize;
 
 use super::{RecordArgs, TrainingArgs};
+use crate::args::Force;
 use crate::commands::answer::{Format, deliver};
-use crate::commands::refuse_to_overwrite;
 use crate::console::Console;
 use crate::flags::spelled;
 
@@ -77,6 +77,9 @@ struct Ask {
     #[serde(skip)]
     out: Option<PathBuf>,
     #[command(flatten)]
+    #[serde(skip)]
+    force: Force,
+    #[command(flatten)]
     #[serde(flatten)]
     records: RecordArgs,
     #[command(flatten)]
@@ -104,7 +107,22 @@ impl Ask {
         let saved = self.ranker.as_deref().map(Ranker::open).transpose()?;
         let method =
             saved.as_ref().map_or_else(|| Method::named(&self.method, task), |ranker| Ok(ranker.method()))?;
-        let folder = self.out.as_deref().map(ResultsFolder::new).transpose()?;
+        let outputs = self.force.outputs(
+            &format!("discover {task}"),
+            self.records.paths().chain(&self.ranker).chain(&self.stop_list),
+        );
+        let folder = self
+            .out
+            .as_ref()
+            .map(|out| ResultsFolder::new(out, &[&["answers.tsv", "links.tsv"]], &outputs))
+            .transpose()?;
+        let ranker_file =
+            self.save_ranker.as_ref().map(|path| Ranker::FILE.claim(path, &outputs)).transpose()?;
+        if ranker_file.as_ref().is_some_and(|file| file.is_standard_output()) {
+            return Err(
+                mnet::Error::usage("the answers go to standard output, so the ranker needs a file").into()
+            );
+        }
         let stop_list = self.stop_list.as_deref().map(|path| Filter::read_stop_list(Lines::open(path)?));
         let stop_list = stop_list.transpose()?.unwrap_or_default();
         let filter = Filter { check_tags: self.check_tags, stop_list, types: self.types.clone() };
@@ -115,15 +133,10 @@ impl Ask {
         super::note_graph(&graph, console);
         let search = Search::new(&graph, a, c, &filter)?;
         search.warnings.iter().chain(&search.note).for_each(|note| console.note(spelled(note)));
-        if let Some(path) = &self.save_ranker {
-            refuse_to_overwrite(path, super::files(&graph))?;
-        }
 
         let ranker = saved.map_or_else(|| Ranker::train(&graph, task, method, training, console), Ok)?;
         ranker.training_note().into_iter().for_each(|note| console.note(note));
-        if let Some(path) = &self.save_ranker {
-            Ranker::FILE.claim(path, &Default::default())?.write(|out| ranker.write(out))?;
-        }
+        ranker_file.iter().try_for_each(|file| file.write(|out| ranker.write(out)))?;
         let printed = self.top.unwrap_or(if self.format == Format::Text { SHOWN } else { usize::MAX });
         let most = if folder.is_some() { usize::MAX } else { printed };
         let mut answers = search.answer(&Scorer::new(&graph, &ranker)?, most)?;
@@ -135,7 +148,7 @@ impl Ask {
             folder.record("method", method.to_string());
             folder.record("cutoff", graph.cutoff());
             let files: Vec<_> = super::files(&graph).chain(&self.ranker).chain(&self.stop_list).collect();
-            folder.commit_settings(&format!("discover {task}"), self, Some(training.seed), &files)?;
+            folder.commit_settings(self, Some(training.seed), &files)?;
         }
         answers.best.truncate(printed);
         deliver(None, console, |out| match self.format {

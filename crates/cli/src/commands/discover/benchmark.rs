@@ -3,11 +3,11 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use mnet_discovery::{BenchmarkPlan, Method, Negatives, Task};
-use mnet_experiment::ResultsFolder;
-use mnet_report::Report;
+use mnet_report::{Report, ResultsFolder};
 use serde::Serialize;
 
 use super::{RecordArgs, TrainingArgs};
+use crate::args::Force;
 use crate::console::Console;
 use crate::flags::spelled;
 use crate::summary::{note_folder, print_report};
@@ -46,6 +46,8 @@ pub struct Benchmark {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
     records: RecordArgs,
     #[command(flatten)]
     training: TrainingArgs,
@@ -68,7 +70,13 @@ struct Settings<'a> {
 impl Benchmark {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
         let plan = BenchmarkPlan::new(&self.methods, self.task, self.training.training(), self.runs)?;
-        let mut folder = self.out.as_deref().map(ResultsFolder::new).transpose()?;
+        let outputs = self
+            .force
+            .outputs("discover benchmark", self.records.paths().chain(&self.queries).chain(&self.cases));
+        let files =
+            [Report::FILES, &["metrics.tsv"], if self.cases.is_some() { &["cases.tsv"] } else { &[] }];
+        let mut folder =
+            self.out.as_ref().map(|out| ResultsFolder::new(out, &files, &outputs)).transpose()?;
         let sources = self.records.files();
         let literature = self.records.literature(&sources, console);
 
@@ -99,7 +107,7 @@ impl Benchmark {
                 negatives: self.negatives,
             };
             let files: Vec<_> = files.iter().chain(&self.queries).chain(&self.cases).collect();
-            folder.commit_settings("discover benchmark", &settings, Some(plan.training.seed), &files)?;
+            folder.commit_settings(&settings, Some(plan.training.seed), &files)?;
         }
         report.overview().iter().chain(&notes).for_each(|note| console.note(note));
         print_report(&report, &[], console)?;

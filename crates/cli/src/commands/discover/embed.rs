@@ -1,10 +1,11 @@
 use std::path::PathBuf;
 
 use mnet_discovery::Embedding;
+use mnet_store::Signature;
 
 use super::{LineArgs, RecordArgs};
+use crate::args::Force;
 use crate::commands::answer::deliver;
-use crate::commands::refuse_to_overwrite;
 use crate::console::Console;
 
 /// Write each concept's LINE vector in word2vec's text format
@@ -18,6 +19,8 @@ pub struct Embed {
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
     records: RecordArgs,
     #[command(flatten)]
     line: LineArgs,
@@ -27,12 +30,11 @@ impl Embed {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
         let (files, training) = (self.records.files(), self.line.training());
         training.check()?;
+        let outputs = self.force.outputs("discover embed", self.records.paths());
+        let out = self.out.as_ref().map(|out| outputs.file(out, Signature::Receipt)).transpose()?;
         let graph = self.records.literature(&files, console).graph_to_embed()?;
         super::note_graph(&graph, console);
-        if let Some(out) = &self.out {
-            refuse_to_overwrite(out, super::files(&graph))?;
-        }
         let embedding = Embedding::train(&graph, &training, console)?;
-        deliver(self.out.as_deref(), console, |out| embedding.write_word2vec(out))
+        deliver(out.as_ref(), console, |out| embedding.write_word2vec(out))
     }
 }

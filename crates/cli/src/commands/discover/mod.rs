@@ -79,6 +79,10 @@ impl Discover {
 }
 
 impl RecordArgs {
+    fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.input.iter().chain(&self.years).chain(&self.names)
+    }
+
     fn files(&self) -> CorpusFiles {
         CorpusFiles { input: self.input.clone(), years: self.years.clone(), names: self.names.clone() }
     }

@@ -5,64 +5,41 @@
 //! W_ij g_is g_js, their total w_s and the Laplacian L_s. The method alternates
 //! F = (H + sum alpha_s L_s + 1e-3 I)^-1 H Y and alpha_s in proportion to w_s / (1 + tr(F' L_s F)), scaled to sum
 //! to `subgraphs`. A network's reported weight is the share of its subgraphs.
-//!
-//! | Parameter | Default | Range |
-//! |---|---|---|
-//! | `subgraphs` | 5 | 1 to 30 |
 
 mod embedding;
 mod mixture;
 
 use std::sync::Arc;
 
-use mnet_graph::Sparse;
+use mnet_graph::{Dataset, Sparse};
 use mnet_learn::vectorised;
+use mnet_store::{Arrays, Invalid};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
-use super::Method;
+use super::by_aspect::{AspectMethod, Prepared};
 use crate::kernel::Row;
 use crate::propagate::Propagation;
 use crate::sparse::{row_entries, row_sums};
 use crate::system::{Form, System};
-use crate::weights::{Panel, alternate};
-use crate::{Description, Error, Networks, Parameter, Problem, Settings, Sink, Weights};
+use crate::weights::{Panel, alternate, take_shares};
+use crate::{AspectProblem, Error, Networks, Settings, Weights};
 
-const SUBGRAPHS: Parameter = Parameter {
-    name: "subgraphs",
-    default: Some(5.0),
-    range: &[1.0, 5.0, 10.0, 20.0, 30.0],
-    allows: |subgraphs| (1.0..=30.0).contains(&subgraphs) && subgraphs.fract() == 0.0,
-    expected: "a whole number from 1 to 30",
-};
 const RIDGE: f32 = 1e-3;
 
 /// For each network, each protein's membership of each subgraph, by rows.
 type Memberships = Vec<Vec<f32>>;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Lig {
+#[derive(Debug)]
+pub(crate) struct Lig {
     memberships: Arc<Memberships>,
     /// Each subgraph's share, network by network.
     shares: Vec<f64>,
     weights: Weights,
 }
 
-impl Method for Lig {
-    const DESCRIPTION: Description = Description {
-        name: "lig",
-        about: "weighs the parts of each network on their own",
-        weighs_labels: false,
-        parameters: &[SUBGRAPHS],
-    };
-
-    fn prepare(networks: &Networks, settings: &Settings) -> Result<(), Error> {
-        memberships(networks, settings).map(drop)
-    }
-
-    fn fit(problem: &Problem, settings: &Settings) -> Result<Self, Error> {
-        let subgraphs = settings.require(&SUBGRAPHS)? as usize;
-        let memberships = memberships(problem.networks, settings)?;
+impl Lig {
+    pub fn fit(problem: &AspectProblem, subgraphs: usize, settings: &Settings) -> Result<Self, Error> {
+        let memberships = memberships(&problem.networks, subgraphs, settings.seed)?;
         let parts = || problem.networks.matrices().par_iter().zip(&*memberships);
         let totals: Vec<f64> =
             parts().flat_map_iter(|(matrix, g)| edge_sums(matrix, g, |_, _| 1.0)).collect();
@@ -89,20 +66,45 @@ impl Method for Lig {
         Ok(Self { memberships, shares: learned.values.clone(), weights: Weights { values, ..learned } })
     }
 
-    fn score(&self, problem: &Problem, proteins: &[u32], sink: Sink) -> Result<(), Error> {
-        Propagation::new(problem, system(problem, &self.memberships, &self.shares)).score(proteins, sink)
+    pub fn from_arrays(arrays: &mut Arrays, subgraphs: usize, dataset: &Dataset) -> Result<Self, Invalid> {
+        let (networks, each) = (dataset.networks.len(), dataset.proteins.ids.len() * subgraphs);
+        let memberships: Vec<f32> = arrays.take_exactly("memberships", networks * each)?;
+        let are_shares = memberships.iter().all(|share| (0.0..=1.001).contains(share));
+        Invalid::unless(are_shares, "a membership of a subgraph is not from 0 to 1")?;
+        Ok(Self {
+            memberships: Arc::new(memberships.chunks(each).map(Vec::from).collect()),
+            shares: take_shares(arrays, "shares", networks * subgraphs)?,
+            weights: Weights::from_arrays(arrays, networks)?,
+        })
+    }
+}
+
+impl AspectMethod for Lig {
+    fn prepare<'a>(&'a self, problem: &'a AspectProblem) -> Prepared<'a> {
+        let propagation = Propagation::new(problem, system(problem, &self.memberships, &self.shares));
+        Box::new(move |proteins, sink| propagation.score(proteins, sink))
     }
 
     fn weights(&self) -> Option<&Weights> {
         Some(&self.weights)
     }
+
+    fn to_arrays(&self) -> Arrays {
+        let mut arrays = self.weights.to_arrays();
+        arrays.put("memberships", &self.memberships.concat());
+        arrays.put("shares", &self.shares);
+        arrays
+    }
 }
 
 /// No label has a part in these, so all folds and aspects share them.
-fn memberships(networks: &Networks, settings: &Settings) -> Result<Arc<Memberships>, Error> {
-    let subgraphs = settings.require(&SUBGRAPHS)? as usize;
+pub(crate) fn memberships(
+    networks: &Networks,
+    subgraphs: usize,
+    seed: u64,
+) -> Result<Arc<Memberships>, Error> {
     let cluster = |matrix: &Sparse| {
-        let mut random = mnet_learn::generator(settings.seed, "lig");
+        let mut random = mnet_learn::generator(seed, "lig");
         let (proteins, points) = embedding::embed(matrix, subgraphs, &mut random)?;
         let mut memberships = vec![0.0; matrix.rows() * subgraphs];
         for (protein, row) in proteins.iter().zip(mixture::memberships(&points, subgraphs, &mut random)) {
@@ -110,7 +112,7 @@ fn memberships(networks: &Networks, settings: &Settings) -> Result<Arc<Membershi
         }
         Ok(memberships)
     };
-    let key = format!("lig {subgraphs} {}", settings.seed);
+    let key = format!("lig {subgraphs} {seed}");
     networks.remember(key, || networks.matrices().par_iter().with_max_len(1).map(cluster).collect())
 }
 
@@ -144,7 +146,7 @@ fn distance(panels: &[Panel], i: usize, j: usize) -> f32 {
     squares.folded::<4>().iter().sum()
 }
 
-fn system(problem: &Problem, memberships: &Memberships, shares: &[f64]) -> System {
+fn system(problem: &AspectProblem, memberships: &Memberships, shares: &[f64]) -> System {
     let subgraphs = shares.len() / memberships.len();
     let mut own = vec![0.0; subgraphs];
     let composite = problem.networks.composite_by_rows(|i, row| {
@@ -170,13 +172,12 @@ mod tests {
     use nalgebra::DMatrix;
 
     use super::*;
-    use crate::Fitted;
     use crate::testing::{Example, assert_close, settings};
 
     #[test]
     fn matches_the_dense_iteration_on_the_same_memberships() {
         let example = Example::new(15);
-        let lig = Lig::fit(&example.problem(), &settings("lig", [("subgraphs", 4.0)])).unwrap();
+        let lig = Lig::fit(&example.problem(), 4, &settings("lig", [])).unwrap();
         let (mut laplacians, mut totals) = (Vec::new(), Vec::new());
         for (w, g) in example.dense_networks().iter().zip(&*lig.memberships) {
             for s in 0..4 {
@@ -196,7 +197,7 @@ mod tests {
         });
         assert_close(&lig.shares, &expected, 1e-3);
         let scores = f(&lig.shares);
-        example.assert_scores(&Fitted::Lig(lig), &scores);
+        example.assert_scores(&example.fit("lig", [("subgraphs", 4.0)]), &scores);
     }
 
     #[test]
@@ -204,7 +205,7 @@ mod tests {
         let pairs = (0..40).flat_map(|j| (0..j).map(move |i| (i, j, 1.0)));
         let network =
             crate::testing::network(41, pairs.filter(|&(i, j, _)| i / 20 == j / 20 || (i, j) == (0, 39)));
-        let g = &memberships(&Networks::new(&[network]), &settings("lig", [("subgraphs", 2.0)])).unwrap()[0];
+        let g = &memberships(&Networks::new(&[network]), 2, 0).unwrap()[0];
         let first = usize::from(g[1] > g[0]);
         assert!((0..40).all(|protein| g[2 * protein + (first + protein / 20) % 2] > 0.99), "{g:?}");
         assert_eq!(g[80..], [0.0, 0.0]);

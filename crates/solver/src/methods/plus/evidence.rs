@@ -10,7 +10,7 @@ use super::features::Evidence;
 use crate::kernel::{Row, WIDTH, multiply};
 use crate::sparse::{row_entries, row_indices, row_sums};
 use crate::system::{Form, Solution, System};
-use crate::{Error, Problem};
+use crate::{AspectProblem, Error};
 
 /// Networks that get a poll each. With more, the lightest share one.
 const MOST_POLLED_NETWORKS: usize = 16;
@@ -22,7 +22,7 @@ const TOLERANCE: f32 = 2e-3;
 
 /// What the polls need, whichever proteins they are about.
 pub(super) struct Sources<'a> {
-    problem: &'a Problem<'a>,
+    problem: &'a AspectProblem,
     /// Each with what a training protein adds to its diagonal.
     systems: Vec<(System, f32)>,
     /// The composite of all networks, normalised anew.
@@ -46,8 +46,8 @@ pub(super) struct Poll {
 }
 
 impl<'a> Sources<'a> {
-    pub fn new(problem: &'a Problem, weights: &[f64]) -> Self {
-        let networks = problem.networks;
+    pub fn new(problem: &'a AspectProblem, weights: &[f64]) -> Self {
+        let networks = &problem.networks;
         let diagonal =
             |base: f32, held: f32| problem.trained.iter().map(|&t| base + held * f32::from(t)).collect();
         let widened: Vec<f64> = weights
@@ -265,7 +265,7 @@ mod tests {
         let hidden = known.without(&[7]);
         assert!(known.trained[7] && !hidden.trained[7]);
         let profiles = TermProfiles::new(&hidden, &Sources::new(&hidden, &weights));
-        let features = |problem: &Problem| {
+        let features = |problem: &AspectProblem| {
             let evidence =
                 Sources { tolerance: 1e-6, ..Sources::new(problem, &weights) }.gather(&[7]).unwrap();
             let all = (0..problem.terms.len()).flat_map(|term| evidence.describe(term, &profiles));

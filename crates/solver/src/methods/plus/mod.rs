@@ -8,16 +8,16 @@ mod features;
 mod term_profiles;
 
 use mnet_learn::{Classifier, Examples, Schedule};
+use mnet_store::{Arrays, Invalid};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
-use super::Method;
+use super::by_aspect::{AspectMethod, Prepared};
 use super::mnet::Mnet;
 use crate::kernel::WIDTH;
 use crate::sparse::row_indices;
-use crate::{Description, Error, Problem, Settings, Sink, Tile, Weights, method_named};
+use crate::{AspectProblem, Contribution, DenseTile, Error, Settings, Weights};
 use evidence::Sources;
 use term_profiles::TermProfiles;
 
@@ -38,30 +38,16 @@ const ODDS_FACTOR: f32 = 0.9;
 /// Terms whose pairs go through the classifier together.
 const TERMS_AT_ONCE: usize = 8;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct MnetPlus {
-    pub(super) mnet: Mnet,
+#[derive(Debug)]
+pub(crate) struct MnetPlus {
+    mnet: Mnet,
     profiles: TermProfiles,
     classifier: Classifier,
 }
 
-impl Method for MnetPlus {
-    const DESCRIPTION: Description = Description {
-        name: "mnet-plus",
-        about: "MNet and more evidence, combined into calibrated probabilities",
-        weighs_labels: true,
-        parameters: &[],
-    };
-
-    fn fit(problem: &Problem, settings: &Settings) -> Result<Self, Error> {
-        let inner = Settings::new(
-            method_named("mnet")?,
-            settings.labels,
-            &Default::default(),
-            settings.exact,
-            settings.seed,
-        )?;
-        let mnet = Mnet::fit(problem, &inner)?;
+impl MnetPlus {
+    pub fn fit(problem: &AspectProblem, settings: &Settings) -> Result<Self, Error> {
+        let mnet = Mnet::fit(problem, 1.0, settings)?;
         let sources = Sources::new(problem, &mnet.weights.values);
         let examples = examples(problem, &sources, settings.seed)?;
         let steps = (EPOCHS * examples.count() / SCHEDULE.batch).clamp(FEWEST_STEPS, SCHEDULE.steps);
@@ -71,34 +57,48 @@ impl Method for MnetPlus {
         Ok(Self { mnet, profiles, classifier })
     }
 
-    fn score(&self, problem: &Problem, proteins: &[u32], sink: Sink) -> Result<(), Error> {
+    pub fn from_arrays(arrays: &mut Arrays, mnet: Mnet, terms: usize) -> Result<Self, Invalid> {
+        let bytes = arrays.take::<u8>("classifier")?;
+        let decoded = bincode::serde::decode_from_slice(&bytes, bincode::config::legacy());
+        let ((profiles, classifier), _): ((TermProfiles, _), _) =
+            decoded.map_err(|why| Invalid(why.to_string()))?;
+        Invalid::unless(profiles.terms() == terms, "its term profiles are not those of its terms")?;
+        Ok(Self { mnet, profiles, classifier })
+    }
+}
+
+impl AspectMethod for MnetPlus {
+    fn prepare<'a>(&'a self, problem: &'a AspectProblem) -> Prepared<'a> {
         let sources = Sources::new(problem, &self.mnet.weights.values);
-        let (terms, places) = (problem.terms.len(), (0..proteins.len()).collect::<Vec<_>>());
-        places.par_chunks(WIDTH).zip(proteins.par_chunks(WIDTH)).try_for_each(|(places, proteins)| {
-            let evidence = sources.gather(proteins)?;
-            let mut tile = vec![0.0; places.len() * terms];
-            for first in (0..terms).step_by(TERMS_AT_ONCE) {
-                let described: Vec<_> = (first..terms.min(first + TERMS_AT_ONCE))
-                    .map(|term| evidence.describe(term, &self.profiles))
-                    .collect();
-                let mut inputs = Vec::with_capacity(described[0].len() * described.len() * places.len());
-                for feature in 0..described[0].len() {
-                    described
-                        .iter()
-                        .for_each(|term| inputs.extend_from_slice(&term[feature].0[..places.len()]));
+        Box::new(move |proteins, sink| {
+            let (terms, places) = (problem.terms.len(), (0..proteins.len()).collect::<Vec<_>>());
+            places.par_chunks(WIDTH).zip(proteins.par_chunks(WIDTH)).try_for_each(|(places, proteins)| {
+                let evidence = sources.gather(proteins)?;
+                let mut tile = vec![0.0; places.len() * terms];
+                for first in (0..terms).step_by(TERMS_AT_ONCE) {
+                    let described: Vec<_> = (first..terms.min(first + TERMS_AT_ONCE))
+                        .map(|term| evidence.describe(term, &self.profiles))
+                        .collect();
+                    let mut inputs = Vec::with_capacity(described[0].len() * described.len() * places.len());
+                    for feature in 0..described[0].len() {
+                        described
+                            .iter()
+                            .for_each(|term| inputs.extend_from_slice(&term[feature].0[..places.len()]));
+                    }
+                    let probabilities =
+                        self.classifier.probabilities(&inputs, described.len() * places.len());
+                    for (term, probabilities) in (first..).zip(probabilities.chunks(places.len())) {
+                        tile[term..]
+                            .iter_mut()
+                            .step_by(terms)
+                            .zip(probabilities)
+                            .for_each(|(cell, &p)| *cell = tempered(p));
+                    }
                 }
-                let probabilities = self.classifier.probabilities(&inputs, described.len() * places.len());
-                for (term, probabilities) in (first..).zip(probabilities.chunks(places.len())) {
-                    tile[term..]
-                        .iter_mut()
-                        .step_by(terms)
-                        .zip(probabilities)
-                        .for_each(|(cell, &p)| *cell = tempered(p));
-                }
-            }
-            tile.chunks_mut(terms).for_each(|scores| lift_ancestors(problem, scores));
-            sink(Tile { places, terms: 0..terms, values: &tile });
-            Ok(())
+                tile.chunks_mut(terms).for_each(|scores| lift_ancestors(problem, scores));
+                sink(DenseTile { places, terms: 0..terms, values: &tile });
+                Ok(())
+            })
         })
     }
 
@@ -106,8 +106,29 @@ impl Method for MnetPlus {
         self.mnet.weights()
     }
 
-    fn priorities(&self, problem: &Problem) -> Option<Vec<f32>> {
-        Some(problem.term_weights(self.mnet.labels))
+    fn to_arrays(&self) -> Arrays {
+        let bytes =
+            bincode::serde::encode_to_vec((&self.profiles, &self.classifier), bincode::config::legacy());
+        let mut arrays = self.mnet.to_arrays();
+        arrays.put("classifier", &bytes.expect("numbers always encode"));
+        arrays
+    }
+
+    fn gives_probabilities(&self) -> bool {
+        true
+    }
+
+    fn priorities(&self, problem: &AspectProblem) -> Vec<f32> {
+        problem.term_weights(self.mnet.labels)
+    }
+
+    fn explain(
+        &self,
+        problem: &AspectProblem,
+        protein: u32,
+        term: usize,
+    ) -> Result<Option<Vec<Contribution>>, Error> {
+        self.mnet.explain(problem, protein, term)
     }
 }
 
@@ -117,7 +138,7 @@ fn tempered(probability: f32) -> f32 {
 }
 
 /// Whoever has a term has its ancestors, so none may be less likely than it.
-fn lift_ancestors(problem: &Problem, scores: &mut [f32]) {
+fn lift_ancestors(problem: &AspectProblem, scores: &mut [f32]) {
     for (at, term) in problem.terms.iter().enumerate() {
         for &ancestor in &term.ancestors {
             scores[ancestor as usize] = scores[ancestor as usize].max(scores[at]);
@@ -126,7 +147,7 @@ fn lift_ancestors(problem: &Problem, scores: &mut [f32]) {
 }
 
 /// Every true pair of a sample of training proteins, and a share of the false ones that grows with their evidence.
-fn examples(problem: &Problem, sources: &Sources, seed: u64) -> Result<Examples, Error> {
+fn examples(problem: &AspectProblem, sources: &Sources, seed: u64) -> Result<Examples, Error> {
     let mut trained: Vec<u32> =
         (0..).zip(&problem.trained).filter(|(_, trained)| **trained).map(|(at, _)| at).collect();
     trained.shuffle(&mut mnet_learn::generator(seed, "example proteins"));
@@ -171,8 +192,8 @@ fn examples(problem: &Problem, sources: &Sources, seed: u64) -> Result<Examples,
 mod tests {
     use mnet_graph::Term;
 
-    use crate::testing::{Example, settings};
-    use crate::{Fitted, Problem};
+    use crate::AspectProblem;
+    use crate::testing::{Example, Trained, settings};
 
     #[test]
     fn scores_are_probabilities_and_no_ancestor_is_below_its_descendant() {
@@ -180,10 +201,9 @@ mod tests {
         let mut terms = vec![Term::default(); example.problem().terms.len()];
         // Unrelated terms, so that only the ontology can keep them in order.
         (terms[0].ancestors, terms[1].ancestors) = (vec![1, 2], vec![2]);
-        let problem = Problem::new(&example.networks, &terms, example.problem().labels);
+        let problem = AspectProblem::new(&example.networks, terms.into(), example.problem().labels);
         let proteins: Vec<u32> = (0..100).collect();
-        let scores =
-            Fitted::fit(&problem, &settings("mnet-plus", [])).unwrap().scores(&problem, &proteins).unwrap();
+        let scores = Trained::new(problem, settings("mnet-plus", [])).scores(&proteins);
         for row in (0..100).map(|place| scores.row(place)) {
             assert!(row.iter().all(|score| (0.0..=1.0).contains(score)));
             assert!(row[0] <= row[1] && row[1] <= row[2]);

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::evidence::Sources;
-use crate::Problem;
+use crate::AspectProblem;
 use crate::sparse::{row_entries, row_indices};
 
 /// Edge weight without a fellow member that every term starts with, so that one edge proves little.
@@ -19,7 +19,11 @@ pub(super) struct TermProfiles {
 }
 
 impl TermProfiles {
-    pub fn new(problem: &Problem, sources: &Sources) -> Self {
+    pub fn terms(&self) -> usize {
+        self.frequencies.len()
+    }
+
+    pub fn new(problem: &AspectProblem, sources: &Sources) -> Self {
         let trained = problem.training_size() as f64;
         let frequencies = problem.term_sizes().map(|size| ((size + 1.0) / (trained + 2.0)) as f32).collect();
         let polled: Vec<&Sparse> = sources.polled().chain([&sources.even]).collect();
@@ -38,7 +42,7 @@ impl TermProfiles {
     }
 }
 
-fn coherences(problem: &Problem, matrix: &Sparse) -> Vec<f32> {
+fn coherences(problem: &AspectProblem, matrix: &Sparse) -> Vec<f32> {
     let trained: Vec<f32> = problem.trained.iter().map(|&trained| f32::from(trained)).collect();
     let towards =
         |marks: &[f32], protein: usize| row_entries(matrix, protein).map(|(j, w)| w * marks[j]).sum::<f32>();

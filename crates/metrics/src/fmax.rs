@@ -1,0 +1,192 @@
+//! CAFA's protein-centric Fmax over every distinct score, without sorting them all.
+//!
+//! A coarse precision-recall curve shows between which of its thresholds F could beat what it has already
+//! reached. Only the scores in those gaps are sorted and tried, a gap at a time.
+
+use mnet_graph::Sparse;
+use mnet_graph::sparse::row_indices;
+use mnet_learn::count_at_least;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::f1::f_measure;
+use crate::scores::Scores;
+
+const CURVE_POINTS: usize = 32;
+
+/// Precision and recall at one threshold.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct CurvePoint {
+    /// The mean over the proteins that have a prediction.
+    pub precision: f64,
+    /// The mean over all proteins.
+    pub recall: f64,
+}
+
+/// One protein's predictions at one threshold.
+#[derive(Clone, Copy)]
+struct Predicted {
+    terms: usize,
+    hits: usize,
+    known: usize,
+}
+
+/// Sums over proteins.
+#[derive(Default)]
+struct Totals {
+    precision: f64,
+    covered: f64,
+    recall: f64,
+}
+
+impl Totals {
+    fn add(&mut self, predicted: Predicted, sign: f64) {
+        if predicted.terms > 0 {
+            self.precision += sign * predicted.hits as f64 / predicted.terms as f64;
+            self.recall += sign * predicted.hits as f64 / predicted.known as f64;
+            self.covered += sign;
+        }
+    }
+
+    fn point(&self, proteins: usize) -> CurvePoint {
+        CurvePoint { precision: self.precision / self.covered, recall: self.recall / proteins as f64 }
+    }
+}
+
+pub(crate) fn fmax(scores: &Scores, truth: &Sparse) -> (f64, Vec<CurvePoint>) {
+    let proteins = truth.rows();
+    let true_scores: Vec<Vec<f32>> = (0..proteins)
+        .map(|row| row_indices(truth, row).iter().map(|&term| scores.row(row)[term as usize]).collect())
+        .collect();
+    let thresholds = quantiles(true_scores.concat());
+    let predicted: Vec<[Predicted; CURVE_POINTS]> = (true_scores.par_iter().enumerate())
+        .map(|(row, known)| {
+            thresholds.map(|threshold| Predicted {
+                terms: count_at_least(scores.row(row), threshold),
+                hits: count_at_least(known, threshold),
+                known: known.len(),
+            })
+        })
+        .collect();
+
+    let curve: Vec<CurvePoint> = (0..CURVE_POINTS)
+        .map(|at| {
+            let mut totals = Totals::default();
+            predicted.iter().for_each(|protein| totals.add(protein[at], 1.0));
+            totals.point(proteins)
+        })
+        .collect();
+    let mut best = curve.iter().map(|point| f_measure(point.precision, point.recall)).fold(0.0, f64::max);
+    // The gap above each threshold, with the predictions at its top.
+    let top = |protein: &[Predicted; CURVE_POINTS], gap: usize| match gap {
+        0 => Predicted { terms: 0, hits: 0, ..protein[0] },
+        _ => protein[gap - 1],
+    };
+    let mut gaps: Vec<(usize, f64)> = (0..CURVE_POINTS)
+        .map(|gap| (gap, upper_bound(predicted.iter().map(|protein| (top(protein, gap), protein[gap])))))
+        .collect();
+    gaps.sort_by(|a, b| b.1.total_cmp(&a.1));
+    for (gap, upper_bound) in gaps {
+        let (low, high) =
+            (thresholds[gap], gap.checked_sub(1).map_or(f32::INFINITY, |above| thresholds[above]));
+        if upper_bound > best && low < high {
+            best = best.max(best_in_gap(
+                scores,
+                truth,
+                low,
+                high,
+                predicted.iter().map(|it| top(it, gap)).collect(),
+            ));
+        }
+    }
+    (best, curve)
+}
+
+/// No F in a gap is above this, given each protein's predictions at its top and at its bottom.
+fn upper_bound(ends: impl ExactSizeIterator<Item = (Predicted, Predicted)>) -> f64 {
+    let (proteins, mut totals) = (ends.len(), Totals::default());
+    // At best, the gap's true terms all come before its false ones.
+    for (top, bottom) in ends {
+        totals.add(Predicted { terms: top.terms - top.hits + bottom.hits, ..bottom }, 1.0);
+    }
+    let point = totals.point(proteins);
+    f_measure(point.precision, point.recall)
+}
+
+/// Evenly spaced scores of true labels, descending to the lowest. F rises only at such a score.
+fn quantiles(mut true_scores: Vec<f32>) -> [f32; CURVE_POINTS] {
+    true_scores.sort_unstable_by(|a, b| b.total_cmp(a));
+    std::array::from_fn(|at| true_scores[((at + 1) * true_scores.len()).div_ceil(CURVE_POINTS) - 1])
+}
+
+/// The best F among the thresholds strictly between `low` and `high`, given what is `predicted` at `high`.
+fn best_in_gap(scores: &Scores, truth: &Sparse, low: f32, high: f32, mut predicted: Vec<Predicted>) -> f64 {
+    let proteins = truth.rows();
+    let mut inside_gap: Vec<(f32, u32, bool)> = (0..proteins)
+        .into_par_iter()
+        .flat_map_iter(|row| {
+            let known = row_indices(truth, row);
+            let inside =
+                (0u32..).zip(scores.row(row)).filter(move |(_, score)| (low < **score) & (**score < high));
+            inside.map(move |(term, &score)| (score, row as u32, known.binary_search(&term).is_ok()))
+        })
+        .collect();
+    // Stable, so that the sums below round the same way at any thread count.
+    inside_gap.par_sort_by(|a, b| b.0.total_cmp(&a.0));
+
+    let (mut totals, mut best) = (Totals::default(), 0.0);
+    predicted.iter().for_each(|&protein| totals.add(protein, 1.0));
+    for tied in inside_gap.chunk_by(|a, b| a.0 == b.0) {
+        for &(_, row, hit) in tied {
+            let protein = &mut predicted[row as usize];
+            totals.add(*protein, -1.0);
+            protein.terms += 1;
+            protein.hits += usize::from(hit);
+            totals.add(*protein, 1.0);
+        }
+        let point = totals.point(proteins);
+        best = f_measure(point.precision, point.recall).max(best);
+    }
+    best
+}
+
+#[cfg(test)]
+mod tests {
+    use mnet_graph::sparse::indicator_matrix;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    const TERMS: usize = 24;
+
+    fn f_at(rows: &[Vec<(f32, bool)>], threshold: f32) -> f64 {
+        let (mut precisions, mut recall) = (Vec::new(), 0.0);
+        for row in rows {
+            let predicted: Vec<_> = row.iter().filter(|cell| cell.0 >= threshold).collect();
+            let hits = predicted.iter().filter(|cell| cell.1).count() as f64;
+            recall += hits / row.iter().filter(|cell| cell.1).count() as f64 / rows.len() as f64;
+            precisions.extend((!predicted.is_empty()).then(|| hits / predicted.len() as f64));
+        }
+        f_measure(precisions.iter().sum::<f64>() / precisions.len() as f64, recall)
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 64, ..Default::default() })]
+        #[test]
+        fn agrees_with_trying_every_threshold(
+            cells in prop::collection::vec(prop::collection::vec((-60i8..60, prop::bool::weighted(0.2)), TERMS), 1..30),
+            lift in 0u8..100,
+        ) {
+            let rows: Vec<Vec<(f32, bool)>> = cells.iter().map(|row| {
+                let hits = row.iter().enumerate().map(|(term, &(score, hit))| (score, hit || term == 3));
+                hits.map(|(score, hit)| (f32::from(score) + f32::from(lift * u8::from(hit)), hit)).collect()
+            }).collect();
+            let scores: Vec<f32> = rows.iter().flatten().map(|cell| cell.0).collect();
+            let truth = rows.iter().map(|row| (0u32..).zip(row).filter(|(_, cell)| cell.1).map(|(term, _)| term));
+            let expected = scores.iter().map(|&threshold| f_at(&rows, threshold)).fold(0.0, f64::max);
+            let found = fmax(&Scores::new(TERMS, scores), &indicator_matrix(TERMS, truth)).0;
+            prop_assert!((found - expected).abs() < 1e-9, "{found} against {expected}");
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! How good predictions are: the MNet paper's metrics, calibration, and CAFA's. Nothing here knows a method.
+
+#![deny(missing_docs)]
+
+pub mod cafa;
+mod calibration;
+mod f1;
+mod fmax;
+mod k_fold;
+mod measures;
+mod scores;
+
+pub use calibration::CalibrationBin;
+pub use fmax::CurvePoint;
+pub use k_fold::k_fold;
+pub use measures::{Measures, Metric};
+pub use mnet_learn::{Interval, MeanSd};
+pub use scores::Scores;

@@ -1,0 +1,31 @@
+//! Typed numbers for a data set's proteins and terms.
+
+/// One protein of a data set. A [`Model`](crate::Model) gives them by name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ProteinId(pub(crate) u32);
+
+/// One term of one aspect of a data set. A [`Model`](crate::Model) gives them by name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct TermId {
+    pub(crate) aspect: usize,
+    pub(crate) term: usize,
+}
+
+impl ProteinId {
+    /// Its place among the data set's proteins.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl TermId {
+    /// Its aspect's place among the data set's.
+    pub fn aspect(self) -> usize {
+        self.aspect
+    }
+
+    /// Its place among that aspect's terms.
+    pub fn index(self) -> usize {
+        self.term
+    }
+}

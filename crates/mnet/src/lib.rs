@@ -1,0 +1,97 @@
+//! Predicts what proteins do, from functional association networks and known GO labels.
+//!
+//! ```text
+//! files or arrays -> Dataset -> Model -> Predictor -> Table
+//!                            -> Study -> Run
+//! ```
+//!
+//! Nothing here prints. Long work reports to a [`Progress`], and results do not depend on the number of threads.
+//! The examples use `toy`, a folder of small made-up files.
+//!
+//! # Load, train and predict
+//!
+//! ```
+//! use mnet::data::{Inputs, Purpose};
+//! use mnet::{Method, Model, PredictOptions, Predictor, Settings, Silent};
+//! # let toy = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/toy");
+//!
+//! let inputs = Inputs {
+//!     networks: vec![toy.join("networks")],
+//!     annotations: Some(toy.join("labels.tsv")),
+//!     min_members: 2,
+//!     ..Inputs::default()
+//! };
+//! let (dataset, _summary) = mnet::data::load(&inputs, Purpose::Train)?;
+//! let model = Model::train(dataset, &Settings::new(Method::Mnet { lambda: 0.5 })?, &Silent)?;
+//!
+//! let predictor = Predictor::new(model);
+//! let proteins = predictor.model().all_proteins().ids();
+//! let predictions = predictor.predict(&proteins, PredictOptions::default(), &Silent)?;
+//! assert!(predictions.iter().any(|prediction| prediction.rank == 1 && prediction.score > 0.0));
+//! println!("{}", predictions.table());
+//! # Ok::<(), mnet::Error>(())
+//! ```
+//!
+//! # Evaluate
+//!
+//! ```
+//! use mnet::data::Purpose;
+//! use mnet::metrics::Metric;
+//! use mnet::study::Study;
+//! use mnet::{Config, Method, Settings, Silent};
+//! # let toy = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/toy");
+//!
+//! let config = Config::read(&toy.join("mnet.toml"))?;
+//! let (dataset, _summary) = mnet::data::load(&config.inputs, Purpose::Evaluate)?;
+//! let methods = [Settings::new(Method::MNET)?, Settings::new(Method::Frequency)?];
+//! let runs = Study::new(&dataset, &config.folds, 0, &Silent)?.evaluate(&methods)?;
+//! assert!(runs[0].metric(Metric::Fmax).mean > runs[1].metric(Metric::Fmax).mean);
+//! # Ok::<(), mnet::Error>(())
+//! ```
+
+#![deny(missing_docs)]
+
+mod config;
+mod error;
+mod explain;
+mod ids;
+pub mod jobs;
+mod lookup;
+mod model;
+mod model_file;
+mod overlay;
+mod predict;
+mod predictor;
+pub mod query;
+mod score_matrix;
+pub mod study;
+mod submission;
+mod validation;
+
+pub use config::{Config, FoldsConfig, ModelConfig};
+pub use error::Error;
+pub use explain::{Contribution, Explanation};
+pub use ids::{ProteinId, TermId};
+pub use lookup::ProteinList;
+pub use mnet_graph::Dataset;
+pub use mnet_interrupt::{Progress, Silent};
+pub use mnet_metrics as metrics;
+pub use mnet_solver::{Method, Parameter, SettingError, Settings, Weighting, Weights, instruction_set};
+pub use mnet_store::Provenance;
+pub use mnet_tabular::{Cells, Message, Table};
+pub use model::Model;
+pub use predict::{PredictOptions, Prediction, Predictions};
+pub use predictor::Predictor;
+pub use score_matrix::ScoreMatrix;
+pub use submission::Submission;
+
+/// Data sets: reading them from files, and their parts.
+pub mod data {
+    pub use mnet_graph::{
+        Error, Inputs, Labels, LaterRelease, Network, Proteins, Purpose, Releases, Sparse, Summary, Term,
+        demo, load, load_releases, read_names,
+    };
+}
+
+/// The version, with a hash of the sources that decide a result. Checkpoints and job plans belong to one build.
+pub const BUILD: &str = env!("MNET_BUILD");

@@ -1,0 +1,159 @@
+//! A trained model, and what it tells about itself.
+
+use std::sync::Arc;
+
+use mnet_graph::sparse::column_counts;
+use mnet_graph::{Dataset, Inputs, Summary, Term};
+use mnet_interrupt::Progress;
+use mnet_solver::{Fitted, Networks, Problem, Settings, Weights};
+use mnet_store::Provenance;
+use mnet_tabular::{Cells, Table};
+use serde_json::Value;
+
+use crate::error::Error;
+use crate::ids::{ProteinId, TermId};
+use crate::validation;
+
+/// Networks, labels, names and what one method learned from them. A [`Predictor`](crate::Predictor) scores with it.
+#[derive(Debug)]
+pub struct Model {
+    pub(crate) dataset: Dataset,
+    /// As they were asked for. `fitted` has each aspect's, with any parameter that was chosen.
+    pub(crate) settings: Settings,
+    pub(crate) fitted: Fitted,
+    pub(crate) provenance: Provenance,
+    /// Whether it was fitted anew when its file was opened.
+    pub(crate) is_refitted: bool,
+}
+
+impl Model {
+    /// Fits one method to all the labels of each aspect.
+    pub fn train(dataset: Dataset, settings: &Settings, progress: &dyn Progress) -> Result<Self, Error> {
+        validation::check(&dataset).map_err(|why| Error::InvalidDataset(why.0))?;
+        progress.begin("training", dataset.aspects.len() as u64);
+        let problem = Problem::new(&Arc::new(Networks::new(&dataset.networks)), &dataset.aspects);
+        let fitted = Fitted::fit(&problem, settings, progress)?;
+        let provenance =
+            Provenance { mnet_version: env!("CARGO_PKG_VERSION").into(), ..Provenance::default() };
+        Ok(Self { dataset, settings: *settings, fitted, provenance, is_refitted: false })
+    }
+
+    /// Records how the data set was loaded: the settings, the files' names and hashes, and the ontology's release.
+    pub fn with_provenance(self, inputs: &Inputs, loaded: &Summary) -> Result<Self, Error> {
+        let mut settings = serde_json::to_value(inputs).unwrap_or_default();
+        if let Value::Object(settings) = &mut settings {
+            // The files are listed by name alone, since a model is passed around.
+            let paths: Vec<Value> = inputs.paths().map(|path| path.to_string_lossy().into()).collect();
+            let names_file = |value: &Value| paths.contains(value.get(0).unwrap_or(value));
+            let is_empty = |value: &Value| ["null", "[]", "{}"].contains(&&*value.to_string());
+            settings.retain(|_, value| !names_file(value) && !is_empty(value));
+        }
+        let ontology_release = loaded.ontology_release.clone();
+        Ok(Self {
+            provenance: Provenance { ontology_release, ..Provenance::new(settings, &loaded.files)? },
+            ..self
+        })
+    }
+
+    /// All that it was trained on.
+    pub fn dataset(&self) -> &Dataset {
+        &self.dataset
+    }
+
+    /// For each of the data set's aspects, with any parameter that was chosen on its training proteins.
+    pub fn settings(&self) -> &[Settings] {
+        self.fitted.settings()
+    }
+
+    /// The networks' weights for the aspect at that place, if there is one and the method weighs networks.
+    pub fn weights(&self, aspect: usize) -> Option<&Weights> {
+        self.dataset.aspects.get(aspect).and_then(|_| self.fitted.weights(aspect))
+    }
+
+    /// Whether a score is the chance that the protein has the term.
+    pub fn gives_probabilities(&self) -> bool {
+        self.fitted.gives_probabilities()
+    }
+
+    /// What it was made from.
+    pub fn provenance(&self) -> &Provenance {
+        &self.provenance
+    }
+
+    /// What a user should know before trusting it, a sentence each.
+    pub fn notes(&self) -> Vec<String> {
+        let aspects = self.dataset.aspects.iter().enumerate();
+        let unweighted = aspects.filter(|&(at, _)| self.weights(at).is_some_and(|weights| weights.fell_back));
+        let notes = unweighted
+            .map(|(_, it)| format!("{}: no network fits the labels, so all weigh the same", it.aspect));
+        self.refit_note().into_iter().chain(notes).collect()
+    }
+
+    /// Says so if the model was fitted anew when its file was opened.
+    pub fn refit_note(&self) -> Option<String> {
+        let note = "This mnet-plus model is of format 1, so it was refitted from its stored networks and labels, and \
+            its scores may differ from the earlier ones. Train it again to spare that wait.";
+        self.is_refitted.then(|| note.into())
+    }
+
+    /// `protein`, `symbol`.
+    pub fn proteins_table(&self) -> Table {
+        let proteins = &self.dataset.proteins;
+        Table::default().with("protein", &proteins.ids).with("symbol", &proteins.symbols)
+    }
+
+    /// `term`, `aspect`, `term_name`, and `members`, the term's number of training proteins.
+    pub fn terms_table(&self) -> Table {
+        let aspects = self.dataset.aspects.iter();
+        let terms = aspects.clone().flat_map(|labels| labels.terms.iter().map(move |term| (labels, term)));
+        Table::default()
+            .with("term", terms.clone().map(|(_, term)| &term.id))
+            .with("aspect", terms.clone().map(|(labels, _)| &labels.aspect))
+            .with("term_name", terms.map(|(_, term)| &term.name))
+            .with("members", aspects.flat_map(|labels| column_counts(&labels.members)))
+    }
+
+    /// `protein`, `term`, `aspect`: the training labels, with those that the ontology implies.
+    pub fn labels_table(&self) -> Table {
+        let labels = self.dataset.aspects.iter().enumerate().flat_map(|(aspect, labels)| {
+            labels
+                .members
+                .iter()
+                .map(move |(_, (at, term))| (ProteinId(at), TermId { aspect, term: term as usize }))
+        });
+        let (proteins, terms): (Vec<ProteinId>, Vec<TermId>) = labels.unzip();
+        let ([protein, _], [term, aspect, _]) = (self.protein_cells(&proteins), self.term_cells(&terms));
+        Table::default().with_cells("protein", protein).with_cells("term", term).with_cells("aspect", aspect)
+    }
+
+    /// `aspect`, `network`, `weight`. It is empty for a method that does not weigh networks.
+    pub fn weights_table(&self) -> Table {
+        let rows = self.dataset.aspects.iter().enumerate().flat_map(|(at, labels)| {
+            let weights = self.weights(at).into_iter().flat_map(|weights| &weights.values);
+            self.dataset.networks.iter().zip(weights).map(move |(network, &weight)| (labels, network, weight))
+        });
+        Table::default()
+            .with("aspect", rows.clone().map(|(labels, ..)| &labels.aspect))
+            .with("network", rows.clone().map(|(_, network, _)| &network.name))
+            .with("weight", rows.map(|(.., weight)| weight))
+    }
+
+    /// The identifiers and the symbols of `proteins`.
+    pub(crate) fn protein_cells(&self, proteins: &[ProteinId]) -> [Cells; 2] {
+        let known = &self.dataset.proteins;
+        [&known.ids, &known.symbols]
+            .map(|names| Cells::lookup(proteins.iter().map(|it| it.index()), |at| &names[at]))
+    }
+
+    /// The identifiers, aspects and names of `terms`.
+    pub(crate) fn term_cells(&self, terms: &[TermId]) -> [Cells; 3] {
+        let (aspects, count) = (&self.dataset.aspects, self.dataset.aspects.len());
+        let keys = || terms.iter().map(|it| it.term * count + it.aspect);
+        let term = |key: usize| -> &Term { &aspects[key % count].terms[key / count] };
+        [
+            Cells::lookup(keys(), |key| &term(key).id),
+            Cells::lookup(terms.iter().map(|it| it.aspect), |at| &aspects[at].aspect),
+            Cells::lookup(keys(), |key| &term(key).name),
+        ]
+    }
+}

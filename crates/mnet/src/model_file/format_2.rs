@@ -1,0 +1,138 @@
+//! Format 2: a manifest and named arrays.
+//!
+//! A name or a type that has been released must keep its meaning. New fields and arrays need no new version, as
+//! long as they are optional: give a field `#[serde(default)]`, and test for an array with `Arrays::contains`.
+
+use std::collections::BTreeMap;
+
+use mnet_graph::sparse::indicator_matrix;
+use mnet_graph::{Dataset, Labels, Lookup, Network, Proteins, Sparse, Term};
+use mnet_solver::{Settings, Weighting};
+use mnet_store::{Arrays, Invalid, Provenance};
+use serde::{Deserialize, Serialize};
+
+use super::parts::{self, Parts};
+use crate::model::Model;
+
+/// What `names/proteins` holds for a name that fits several proteins, and for one that fits none.
+const AMBIGUOUS: i32 = -1;
+const UNKNOWN: i32 = -2;
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) struct Manifest {
+    method: String,
+    weighted_labels: bool,
+    exact: bool,
+    seed: u64,
+    networks: Vec<String>,
+    aspects: Vec<Aspect>,
+    provenance: Provenance,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Aspect {
+    name: String,
+    parameters: BTreeMap<String, f64>,
+}
+
+pub(super) fn write(model: &Model) -> (Manifest, Arrays) {
+    let Dataset { proteins, networks, aspects } = &model.dataset;
+    let mut arrays = Arrays::default();
+    arrays.put_text("proteins/ids", proteins.ids.iter().map(String::as_str));
+    arrays.put_text("proteins/symbols", proteins.symbols.iter().map(String::as_str));
+    arrays.put_text("names/texts", proteins.names.iter().map(|(name, _)| name.as_str()));
+    let meanings = proteins.names.iter().map(|&(_, meaning)| match meaning {
+        Lookup::Protein(index) => index as i32,
+        Lookup::Ambiguous => AMBIGUOUS,
+        Lookup::Unknown => UNKNOWN,
+    });
+    arrays.put("names/proteins", &meanings.collect::<Vec<_>>());
+    for (at, Network { edges, .. }) in networks.iter().enumerate() {
+        let mut own = pattern(edges);
+        own.put("weights", edges.data());
+        arrays.put_nested(&format!("networks/{at}"), own);
+    }
+    for (at, labels) in aspects.iter().enumerate() {
+        arrays.put_nested(&format!("aspects/{at}"), write_labels(labels));
+    }
+    arrays.put_nested("learned", model.fitted.to_arrays());
+
+    let aspect = |(labels, settings): (&Labels, &Settings)| Aspect {
+        name: labels.aspect.clone(),
+        parameters: settings.parameter().map(|(name, value)| (name.into(), value)).into_iter().collect(),
+    };
+    let manifest = Manifest {
+        method: model.settings.method().name().into(),
+        weighted_labels: model.settings.labels() == Weighting::Weighted,
+        exact: model.settings.exact,
+        seed: model.settings.seed,
+        networks: networks.iter().map(|network| network.name.clone()).collect(),
+        aspects: aspects.iter().zip(model.settings()).map(aspect).collect(),
+        provenance: model.provenance.clone(),
+    };
+    (manifest, arrays)
+}
+
+pub(super) fn read(manifest: Manifest, mut arrays: Arrays) -> Result<Parts, Invalid> {
+    let (ids, symbols) = (arrays.take_text("proteins/ids")?, arrays.take_text("proteins/symbols")?);
+    let names = arrays.take_text("names/texts")?;
+    let meanings = arrays.take_exactly("names/proteins", names.len())?.into_iter().map(|code| match code {
+        AMBIGUOUS => Lookup::Ambiguous,
+        UNKNOWN => Lookup::Unknown,
+        index => Lookup::Protein(index as u32),
+    });
+    let (count, names) = (ids.len(), names.into_iter().zip(meanings).collect());
+    let mut dataset =
+        Dataset { proteins: Proteins { ids, symbols, names }, networks: Vec::new(), aspects: Vec::new() };
+    for (at, name) in manifest.networks.into_iter().enumerate() {
+        let mut own = arrays.take_nested(&format!("networks/{at}"));
+        let edges = parts::sparse(count, &own.take("starts")?, own.take("columns")?, own.take("weights")?)?;
+        dataset.networks.push(Network { name, edges });
+    }
+    let mut parameters = Vec::new();
+    for (at, aspect) in manifest.aspects.into_iter().enumerate() {
+        dataset.aspects.push(read_labels(aspect.name, arrays.take_nested(&format!("aspects/{at}")))?);
+        parameters.push(aspect.parameters);
+    }
+    let settings =
+        parts::settings(&manifest.method, manifest.weighted_labels, manifest.exact, manifest.seed)?;
+    let learned = Some(arrays.take_nested("learned"));
+    Ok(Parts { dataset, settings, parameters, learned, provenance: manifest.provenance })
+}
+
+fn write_labels(Labels { terms, members, .. }: &Labels) -> Arrays {
+    let mut arrays = Arrays::default();
+    arrays.put_text("term-ids", terms.iter().map(|term| term.id.as_str()));
+    arrays.put_text("term-names", terms.iter().map(|term| term.name.as_str()));
+    arrays.put("is-root", &terms.iter().map(|term| term.is_root).collect::<Vec<_>>());
+    let ancestors = terms.iter().map(|term| term.ancestors.iter().copied());
+    arrays.put_nested("ancestors", pattern(&indicator_matrix(terms.len(), ancestors)));
+    arrays.put_nested("labels", pattern(members));
+    arrays
+}
+
+fn read_labels(aspect: String, mut arrays: Arrays) -> Result<Labels, Invalid> {
+    let (ids, names) = (arrays.take_text("term-ids")?, arrays.take_text("term-names")?);
+    let (count, roots) = (ids.len(), arrays.take_exactly::<bool>("is-root", ids.len())?);
+    let ancestors = read_pattern(arrays.take_nested("ancestors"), count)?;
+    Invalid::unless(names.len() == count && ancestors.rows() == count, "its terms' arrays differ in length")?;
+    let terms = ids.into_iter().zip(names).zip(roots).zip(ancestors.outer_iterator());
+    let terms =
+        terms.map(|(((id, name), is_root), row)| Term { id, name, ancestors: row.indices().into(), is_root });
+    Ok(Labels { aspect, terms: terms.collect(), members: read_pattern(arrays.take_nested("labels"), count)? })
+}
+
+/// Where a matrix has entries, in compressed sparse rows.
+fn pattern(matrix: &Sparse) -> Arrays {
+    let mut arrays = Arrays::default();
+    arrays.put("starts", &matrix.proper_indptr().iter().map(|&start| start as u64).collect::<Vec<_>>());
+    arrays.put("columns", matrix.indices());
+    arrays
+}
+
+fn read_pattern(mut arrays: Arrays, width: usize) -> Result<Sparse, Invalid> {
+    let columns: Vec<u32> = arrays.take("columns")?;
+    let ones = vec![1.0; columns.len()];
+    parts::sparse(width, &arrays.take("starts")?, columns, ones)
+}

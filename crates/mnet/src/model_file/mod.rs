@@ -1,0 +1,6 @@
+//! Model files. `docs/commands.md` describes the formats.
+
+mod format_1;
+mod format_2;
+mod parts;
+mod storage;

@@ -1,0 +1,29 @@
+//! How well methods predict: cross-validation, sweeps, the paper's study, and forecasts.
+//!
+//! A [`Study`] holds a data set and its folds. It gives a [`Run`] for each method, setting and aspect.
+
+mod batch;
+pub(crate) mod checkpoints;
+mod cross_validation;
+pub(crate) mod folds;
+mod held_out;
+mod relevance;
+mod reproduce;
+pub(crate) mod run;
+mod sweep;
+mod tables;
+pub(crate) mod task;
+mod temporal;
+mod timing;
+
+pub use cross_validation::Study;
+pub use held_out::HeldOut;
+pub use relevance::{NetworkRuns, Relevance};
+pub use reproduce::{PAPER_METHODS, Part, Reproduction, ReproductionPlan, against_mnet};
+pub use run::{Chosen, FoldResult, Run, SizeGroup};
+pub use sweep::{Sweep, SweepPlan};
+pub use tables::FoldTables;
+pub use temporal::Forecast;
+pub use timing::Timing;
+
+pub use crate::error::Unsolved;

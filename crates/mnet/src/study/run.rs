@@ -1,0 +1,223 @@
+//! What cross-validating one method on one aspect gives.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use mnet_learn::{Interval, MeanSd, highest_first};
+use mnet_metrics::{CalibrationBin, CurvePoint, Measures, Metric};
+use mnet_solver::{Settings, Weights};
+use serde::{Deserialize, Serialize};
+
+/// A group of terms by size starts at each of these.
+const SIZE_STEPS: [usize; 12] = [0, 5, 10, 20, 50, 100, 200, 500, 1_000, 2_000, 5_000, 10_000];
+
+/// One method at one setting on one aspect, over all folds and repeats.
+#[derive(Clone, Debug)]
+pub struct Run {
+    /// Such as `bp`.
+    pub aspect: String,
+    /// As they were asked for.
+    pub settings: Settings,
+    /// What sets it apart from its method's other runs in a study, such as `lambda=0`. May be empty.
+    pub variant: String,
+    /// The networks that it was given, in the order of the weights.
+    pub networks: Vec<String>,
+    /// How many proteins have each of the aspect's terms.
+    pub term_sizes: Vec<usize>,
+    /// Repeat by repeat.
+    pub folds: Vec<FoldResult>,
+}
+
+/// One fold of a [`Run`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct FoldResult {
+    /// From 1.
+    pub repeat: u32,
+    /// From 1, or as a file of folds numbers it.
+    pub fold: u32,
+    /// The run's settings, with any parameter that was chosen on this fold's training proteins.
+    pub settings: Settings,
+    /// How many terms each test protein was assigned for the F1 scores.
+    pub top_k: usize,
+    /// How many proteins were trained on.
+    pub trained: usize,
+    /// How many were held out.
+    pub tested: usize,
+    /// Test proteins that no weighted network links to a training protein.
+    pub unlinked: usize,
+    /// How good the scores were.
+    pub measures: Measures,
+    /// `None` for a method that does not weigh networks.
+    pub weights: Option<Weights>,
+}
+
+/// The values that a run's folds chose for a parameter that was left open. Displays as `10 (2), 100 (3)`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Chosen {
+    /// Its name.
+    pub parameter: &'static str,
+    /// Ascending, each with how many folds chose it.
+    pub values: Vec<(f64, usize)>,
+}
+
+/// Terms of about one size.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SizeGroup {
+    /// The fewest and the most proteins that one of them has.
+    pub sizes: RangeInclusive<usize>,
+    /// Their mean average precision, over the folds.
+    pub precision: MeanSd,
+}
+
+impl Run {
+    /// The method, and the variant if there is one.
+    pub fn name(&self) -> String {
+        run_name(&self.settings, &self.variant)
+    }
+
+    /// Over the folds that define the metric.
+    pub fn metric(&self, metric: Metric) -> MeanSd {
+        MeanSd::of(self.folds.iter().map(|fold| fold.measures.get(metric)))
+    }
+
+    /// This run's metric minus that of `other`, fold by fold. Both must be of the same study and aspect.
+    pub fn lead_over(&self, other: &Self, metric: Metric) -> Interval {
+        let pairs = self.folds.iter().zip(&other.folds);
+        let ratio = self.total(|fold| fold.tested) as f64 / self.total(|fold| fold.trained) as f64;
+        Interval::over_folds(pairs.map(|(a, b)| a.measures.get(metric) - b.measures.get(metric)), ratio)
+    }
+
+    /// Each network's weight over the folds, if the method weighs them.
+    pub fn weights(&self) -> Option<Vec<MeanSd>> {
+        let folds: Vec<&Weights> =
+            self.folds.iter().map(|fold| fold.weights.as_ref()).collect::<Option<_>>()?;
+        Some(
+            (0..self.networks.len()).map(|at| MeanSd::of(folds.iter().map(|fold| fold.values[at]))).collect(),
+        )
+    }
+
+    /// The networks by falling weight in the first of `runs` that weighs them, and none if no run does.
+    pub fn heaviest_first(runs: &[Self]) -> Vec<usize> {
+        let weights = runs.iter().find_map(Self::weights).unwrap_or_default();
+        highest_first(weights.iter().map(|weight| weight.mean))
+    }
+
+    /// What the folds chose, if the settings left the parameter open.
+    pub fn chosen(&self) -> Option<Chosen> {
+        let (parameter, None) = self.settings.method().parameter()? else { return None };
+        let mut values: Vec<f64> =
+            self.folds.iter().filter_map(|fold| Some(fold.settings.parameter()?.1)).collect();
+        values.sort_by(f64::total_cmp);
+        let values = values.chunk_by(f64::eq).map(|same| (same[0], same.len())).collect();
+        Some(Chosen { parameter: parameter.name, values })
+    }
+
+    /// The parameter's value, or NaN if there is none or the folds chose it.
+    pub fn parameter_value(&self) -> f64 {
+        self.settings.parameter().map_or(f64::NAN, |(_, value)| value)
+    }
+
+    /// All folds' predictions by tenths of their probability. Empty if the scores are not probabilities.
+    pub fn calibration(&self) -> Vec<CalibrationBin> {
+        CalibrationBin::pool(self.folds.iter().map(|fold| &fold.measures.calibration[..]))
+    }
+
+    /// The folds' precision-recall curves, averaged where they have found the same share of the true labels.
+    pub fn curve(&self) -> Vec<CurvePoint> {
+        let point = |at: usize| {
+            let points = || self.folds.iter().filter_map(|fold| fold.measures.curve.get(at));
+            CurvePoint {
+                precision: MeanSd::of(points().map(|point| point.precision)).mean,
+                recall: MeanSd::of(points().map(|point| point.recall)).mean,
+            }
+        };
+        (0..self.folds.first().map_or(0, |fold| fold.measures.curve.len())).map(point).collect()
+    }
+
+    /// Average precision by the terms' numbers of proteins, from the smallest terms up.
+    pub fn precision_by_term_size(&self) -> Vec<SizeGroup> {
+        let size = |term: usize| self.term_sizes[term];
+        let step = |term: usize| SIZE_STEPS.partition_point(|&start| start <= size(term));
+        let mut terms: Vec<usize> = (0..self.term_sizes.len()).collect();
+        terms.sort_by_key(|&term| size(term));
+        let group = |terms: &[usize]| {
+            let mean = |fold: &FoldResult| {
+                MeanSd::of(terms.iter().map(|&term| fold.measures.term_precision[term].into())).mean
+            };
+            let sizes = size(terms[0])..=size(terms[terms.len() - 1]);
+            SizeGroup { sizes, precision: MeanSd::of(self.folds.iter().map(mean)) }
+        };
+        terms.chunk_by(|&a, &b| step(a) == step(b)).map(group).collect()
+    }
+
+    /// What a user should know before trusting this run, a sentence each.
+    pub fn notes(&self) -> Vec<String> {
+        let (unlinked, tested) = (self.total(|fold| fold.unlinked), self.total(|fold| fold.tested));
+        let fell_back =
+            self.total(|fold| fold.weights.as_ref().is_some_and(|weights| weights.fell_back).into());
+        let notes = [
+            (unlinked, format!("{unlinked} of {tested} test proteins had no path to a training protein")),
+            (
+                fell_back,
+                format!("in {fell_back} folds no network fitted the labels, so all weighed the same"),
+            ),
+        ];
+        let due = notes.into_iter().filter(|&(count, _)| count > 0);
+        due.map(|(_, note)| format!("{}, {}: {note}", self.aspect, self.name())).collect()
+    }
+
+    fn total(&self, count: impl Fn(&FoldResult) -> usize) -> usize {
+        self.folds.iter().map(count).sum()
+    }
+}
+
+impl fmt::Display for Chosen {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let values: Vec<String> =
+            self.values.iter().map(|(value, folds)| format!("{value} ({folds})")).collect();
+        out.write_str(&values.join(", "))
+    }
+}
+
+pub(crate) fn run_name(settings: &Settings, variant: &str) -> String {
+    let method = settings.method().name();
+    if variant.is_empty() { method.into() } else { format!("{method} {variant}") }
+}
+
+#[cfg(test)]
+mod tests {
+    use mnet_graph::sparse::indicator_matrix;
+    use mnet_metrics::Scores;
+    use mnet_solver::Method;
+
+    use super::*;
+
+    /// A run of `omg` on four terms, whose folds have these values of `r` and these average precisions.
+    fn run(folds: [(f64, [f32; 4]); 3]) -> Run {
+        let settings = Settings::new(Method::Omg { r: None }).unwrap();
+        let fold = |(r, precision): (f64, [f32; 4])| {
+            let mut measures = Measures::new(&Scores::new(1, vec![1.0]), &indicator_matrix(1, [[0]]), 1);
+            measures.term_precision = precision.into();
+            measures.curve = vec![CurvePoint { precision: 1.0 / r, recall: r / 10.0 }];
+            let settings = settings.with("r", r).unwrap();
+            let (repeat, fold, top_k, trained, tested, unlinked) = (1, 1, 1, 2, 1, 0);
+            FoldResult { repeat, fold, settings, top_k, trained, tested, unlinked, measures, weights: None }
+        };
+        let folds = folds.map(fold).into();
+        let (aspect, variant, networks) = Default::default();
+        Run { aspect, settings, variant, networks, term_sizes: vec![19, 300, 10, 20], folds }
+    }
+
+    #[test]
+    fn summaries_over_three_folds_worked_on_paper() {
+        let nan = f32::NAN;
+        let run =
+            run([(4.0, [0.5, 1.0, 0.0, 0.5]), (2.0, [0.75, 1.0, nan, nan]), (4.0, [0.5, 1.0, 0.5, 0.0])]);
+        assert_eq!(run.chosen().unwrap().to_string(), "2 (1), 4 (2)");
+        let [point] = run.curve()[..] else { panic!("one point") };
+        assert!((point.precision - 1.0 / 3.0).abs() < 1e-12 && (point.recall - 1.0 / 3.0).abs() < 1e-12);
+        let groups = run.precision_by_term_size().into_iter();
+        let groups: Vec<_> = groups.map(|it| (it.sizes, it.precision.mean, it.precision.count)).collect();
+        assert_eq!(groups, [(10..=19, 0.5, 3), (20..=20, 0.25, 2), (300..=300, 1.0, 3)]);
+    }
+}
