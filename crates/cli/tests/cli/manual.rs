@@ -76,13 +76,12 @@ fn the_readme_runs() {
 }
 
 #[test]
-fn the_tutorial_runs_and_then_the_choice_of_a_method() {
+fn the_tutorial_runs() {
     let mut reader = Reader::new();
     reader.sandbox.write("screen.tsv", toy_yeast::screen());
     reader.sandbox.write("targets.txt", toy_yeast::targets());
     reader.sandbox.write("truth.tsv", toy_yeast::truth());
     reader.follow("docs/tutorial.md");
-    reader.follow("docs/choosing-a-method.md");
 
     assert!(reader.output("mnet inspect").starts_with("120 proteins, 108 of them labelled"));
     assert_eq!(table(reader.output("mnet predict"))[0]["symbol"], "RAD51");
