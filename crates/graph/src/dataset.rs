@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Proteins;
+use crate::{Homology, Proteins};
 
 /// A row-major sparse matrix.
 pub type Sparse = sprs::CsMatI<f32, u32, usize>;
@@ -11,10 +11,12 @@ pub type Sparse = sprs::CsMatI<f32, u32, usize>;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Dataset {
     pub proteins: Proteins,
-    /// At least one, with distinct names.
+    /// With distinct names. At least one, unless there is `homology`.
     pub networks: Vec<Network>,
     /// At least one.
     pub aspects: Vec<Labels>,
+    /// `None` without sequences.
+    pub homology: Option<Homology>,
 }
 
 impl Dataset {
@@ -46,6 +48,8 @@ pub struct Labels {
     pub terms: Vec<Term>,
     /// Proteins by terms; every stored value is 1.
     pub members: Sparse,
+    /// The references' proteins by the same terms, propagated too. It has no rows without references.
+    pub reference_members: Sparse,
 }
 
 /// A label that proteins can have.

@@ -88,8 +88,8 @@ pub use submission::Submission;
 /// Data sets: reading them from files, and their parts.
 pub mod data {
     pub use mnet_graph::{
-        Error, Inputs, Labels, LaterRelease, Network, Proteins, Purpose, Releases, Sparse, Summary, Term,
-        demo, load, load_releases, read_names,
+        Error, Hit, Hits, Homology, Inputs, Labels, LaterRelease, Network, Proteins, Purpose, Reference,
+        Releases, Sequences, Sparse, Summary, Term, demo, load, load_releases, read_names,
     };
 }
 

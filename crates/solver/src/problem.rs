@@ -149,6 +149,7 @@ mod tests {
             aspect: name.into(),
             terms: vec![Term::default()],
             members: indicator_matrix(1, [[0]; 3]),
+            reference_members: Sparse::zero((0, 1)),
         });
         for (hidden, known) in [(Hidden::InAllAspects, &[0, 2][..]), (Hidden::InTestedAspect, &[0, 1, 2])] {
             let Problem { aspects, others, .. } = Problem::of_fold(&networks, &aspects, 1, &[1], hidden);

@@ -74,6 +74,7 @@ pub fn build(
             aspect: counts.aspect.clone(),
             terms: terms.iter().map(&mut describe).collect(),
             members,
+            reference_members: crate::Sparse::zero((0, terms.len())),
         });
         summary.aspects.push(counts);
     }

@@ -65,7 +65,8 @@ fn assemble_keeping_files(
             labels::build(annotations, &joined.in_annotations, proteins, &sources, &mut label_summary)
         },
     );
-    let dataset = Dataset { proteins: joined.proteins, networks: networks?, aspects: aspects? };
+    let dataset =
+        Dataset { proteins: joined.proteins, networks: networks?, aspects: aspects?, homology: None };
     summary.aspects = label_summary.aspects;
     summary.notes.append(&mut label_summary.notes);
     count_coverage(&dataset, &mut summary);

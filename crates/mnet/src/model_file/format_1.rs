@@ -99,10 +99,13 @@ impl File<'_> {
         };
         let labels = |(aspect, terms, members): (&str, Vec<StoredTerm>, Matrix)| {
             let terms = terms.into_iter().map(term).collect();
-            Ok(Labels { aspect: aspect.into(), terms, members: members.into_sparse()? })
+            let members = members.into_sparse()?;
+            let reference_members = Sparse::zero((0, members.cols()));
+            Ok(Labels { aspect: aspect.into(), terms, members, reference_members })
         };
         let names = self.names.into_iter().map(name).collect();
         let dataset = Dataset {
+            homology: None,
             proteins: Proteins { ids: texts(self.ids), symbols: texts(self.symbols), names },
             networks: self.networks.into_iter().map(network).collect::<Result<_, Invalid>>()?,
             aspects: self.aspects.into_iter().map(labels).collect::<Result<_, Invalid>>()?,

@@ -37,7 +37,7 @@ struct Aspect {
 }
 
 pub(super) fn write(model: &Model) -> (Manifest, Arrays) {
-    let Dataset { proteins, networks, aspects } = &model.dataset;
+    let Dataset { proteins, networks, aspects, homology } = &model.dataset;
     let mut arrays = Arrays::default();
     arrays.put_text("proteins/ids", proteins.ids.iter().map(String::as_str));
     arrays.put_text("proteins/symbols", proteins.symbols.iter().map(String::as_str));
@@ -55,6 +55,9 @@ pub(super) fn write(model: &Model) -> (Manifest, Arrays) {
     }
     for (at, labels) in aspects.iter().enumerate() {
         arrays.put_nested(&format!("aspects/{at}"), write_labels(labels));
+    }
+    if let Some(homology) = homology {
+        arrays.put_nested("homology", super::homology::write(homology));
     }
     arrays.put_nested("learned", model.fitted.to_arrays());
 
@@ -83,8 +86,13 @@ pub(super) fn read(manifest: Manifest, mut arrays: Arrays) -> Result<Parts, Inva
         index => Lookup::Protein(index as u32),
     });
     let (count, names) = (ids.len(), names.into_iter().zip(meanings).collect());
-    let mut dataset =
-        Dataset { proteins: Proteins { ids, symbols, names }, networks: Vec::new(), aspects: Vec::new() };
+    let homology = super::homology::read(arrays.take_nested("homology"))?;
+    let mut dataset = Dataset {
+        proteins: Proteins { ids, symbols, names },
+        networks: Vec::new(),
+        aspects: Vec::new(),
+        homology,
+    };
     for (at, name) in manifest.networks.into_iter().enumerate() {
         let mut own = arrays.take_nested(&format!("networks/{at}"));
         let edges = parts::sparse(count, &own.take("starts")?, own.take("columns")?, own.take("weights")?)?;
@@ -101,7 +109,7 @@ pub(super) fn read(manifest: Manifest, mut arrays: Arrays) -> Result<Parts, Inva
     Ok(Parts { dataset, settings, parameters, learned, provenance: manifest.provenance })
 }
 
-fn write_labels(Labels { terms, members, .. }: &Labels) -> Arrays {
+fn write_labels(Labels { terms, members, reference_members, .. }: &Labels) -> Arrays {
     let mut arrays = Arrays::default();
     arrays.put_text("term-ids", terms.iter().map(|term| term.id.as_str()));
     arrays.put_text("term-names", terms.iter().map(|term| term.name.as_str()));
@@ -109,6 +117,9 @@ fn write_labels(Labels { terms, members, .. }: &Labels) -> Arrays {
     let ancestors = terms.iter().map(|term| term.ancestors.iter().copied());
     arrays.put_nested("ancestors", pattern(&indicator_matrix(terms.len(), ancestors)));
     arrays.put_nested("labels", pattern(members));
+    if reference_members.rows() > 0 {
+        arrays.put_nested("reference-labels", pattern(reference_members));
+    }
     arrays
 }
 
@@ -120,7 +131,11 @@ fn read_labels(aspect: String, mut arrays: Arrays) -> Result<Labels, Invalid> {
     let terms = ids.into_iter().zip(names).zip(roots).zip(ancestors.outer_iterator());
     let terms =
         terms.map(|(((id, name), is_root), row)| Term { id, name, ancestors: row.indices().into(), is_root });
-    Ok(Labels { aspect, terms: terms.collect(), members: read_pattern(arrays.take_nested("labels"), count)? })
+    let members = read_pattern(arrays.take_nested("labels"), count)?;
+    let transferred = arrays.take_nested("reference-labels");
+    let reference_members =
+        if transferred.is_empty() { Sparse::zero((0, count)) } else { read_pattern(transferred, count)? };
+    Ok(Labels { aspect, terms: terms.collect(), members, reference_members })
 }
 
 /// Where a matrix has entries, in compressed sparse rows.

@@ -2,5 +2,6 @@
 
 mod format_1;
 mod format_2;
+mod homology;
 mod parts;
 mod storage;
