@@ -2,7 +2,7 @@
 
 python scripts/discovery_baseline.py RECORDS.tsv --cutoff 1978 [--queries FILE] [--mnet target/release/mnet]
 
-RECORDS has a document, a year and concepts parted by `|` on each line, and no header. With --mnet, both run and are
+RECORDS has a document, a year and concepts separated by `|` on each line, and no header. With --mnet, both run and are
 compared. Otherwise the metrics are printed.
 """
 

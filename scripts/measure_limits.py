@@ -122,7 +122,9 @@ def cases() -> list[Case]:
         Case("Label values, with `--exact`", f"train {labelled} --exact", "label columns", files=many_labels()),
         Case("Concepts", discover, "4000000 concepts", rows(lambda n: f"{n}\t2001\tA{n}|B{n}\n")),
         Case("The same, with names of 990 bytes", discover, "bytes of names", rows(lambda n: f"1\t2001\t{LONG}{n}\n")),
-        Case("Documents with names of 990 bytes", discover, "bytes of names", rows(lambda n: f"{LONG}{n}\t2001\tA|B\n")),
+        Case(
+            "Documents with names of 990 bytes", discover, "bytes of names", rows(lambda n: f"{LONG}{n}\t2001\tA|B\n")
+        ),
         Case("Concepts in one unit", discover, "5000 concepts", [record(0, 5001)]),
         Case("The same, one a row", discover, "5000 concepts", rows(lambda n: f"1\t2001\tC{n}\n", 100_000)),
         Case("Links", discover, "1000000000 links", rows(lambda n: record(n, 5000), 81)),

@@ -1,9 +1,9 @@
-"""Times every command, and its twin in the Python package, on generated data of two sizes.
+"""Times every command, and the same work in Python, on generated data of two sizes.
 
     cargo build --release && pip install .
     python scripts/time_commands.py --out timing
 
-A command's time is its whole process. A twin's is its calls in a running session, from the same files. The two take
+A command's time is its whole process. Python's is its calls in a running session, from the same files. The two take
 turns, and each figure is the median of the runs. `fetch` is left out, as its time is the network's.
 """
 
@@ -26,7 +26,7 @@ SIZES = {
     "small": ("--proteins 2000 --networks 4 --edges 8000 --terms 300", "--concepts 2000 --links 60000", 7),
     "large": ("--proteins 15000 --networks 7 --edges 90000 --terms 2000", "--concepts 20000 --links 1000000", 3),
 }
-Twin = Callable[[], object] | None
+PythonCall = Callable[[], object] | None
 
 
 def prepare(folder: Path, shape: str, literature: str, seed: int) -> None:
@@ -46,8 +46,8 @@ def prepare(folder: Path, shape: str, literature: str, seed: int) -> None:
     guesses.assign(score=guesses["score"].clip(0.01, 1)).to_csv(folder / "guesses.tsv", sep="\t", index=False)
 
 
-def jobs(folder: Path) -> list[tuple[str, str, Twin]]:
-    """Each command's name, its arguments within `folder`, and its twin. Later ones use what earlier ones write."""
+def jobs(folder: Path) -> list[tuple[str, str, PythonCall]]:
+    """Each command's name, its arguments within `folder`, and its Python call. Later ones use earlier outputs."""
     data, records, model = (folder / "networks", folder / "bp.tsv.gz"), folder / "records.tsv", folder / "m.mnet"
     labels = pd.read_csv(data[1], sep="\t", names=["protein", "term"])
     term = labels["term"][0]
@@ -105,19 +105,22 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - started
 
 
-def measure(binary: Path, folder: Path, line: str, twin: Twin, runs: int) -> list[str]:
+def measure(binary: Path, folder: Path, line: str, call: PythonCall, runs: int) -> list[str]:
     def command() -> None:
         subprocess.run([binary, "--quiet", *line.split()], cwd=folder, check=True, stdout=subprocess.DEVNULL)
 
-    own, twins = [], []
-    for _ in range(runs if twin else 1):
+    own, in_python = [], []
+    for _ in range(runs if call else 1):
         # A sweep or a reproduction would otherwise resume.
         for piece in folder.glob("*/pieces/*"):
             piece.unlink()
         own.append(seconds(command))
-        twins += [seconds(twin)] if twin else []
+        in_python += [seconds(call)] if call else []
     median = statistics.median
-    return [f"{median(own):.3f}", f"{median(twins):.3f} ({median(twins) / median(own) - 1:+.0%})" if twins else ""]
+    return [
+        f"{median(own):.3f}",
+        f"{median(in_python):.3f} ({median(in_python) / median(own) - 1:+.0%})" if in_python else "",
+    ]
 
 
 def main() -> None:
@@ -132,10 +135,10 @@ def main() -> None:
         folder = arguments.out / size
         if not folder.exists():
             prepare(folder, shape, literature, arguments.seed)
-        for name, line, twin in jobs(folder):
-            rows.setdefault(name, []).extend(measure(arguments.mnet.resolve(), folder, line, twin, runs))
+        for name, line, call in jobs(folder):
+            rows.setdefault(name, []).extend(measure(arguments.mnet.resolve(), folder, line, call, runs))
             print(size, name, *rows[name][-2:], file=sys.stderr)
-    print("| Command | Small | Its twin | Large | Its twin |\n|---|--:|--:|--:|--:|")
+    print("| Command | Small | In Python | Large | In Python |\n|---|--:|--:|--:|--:|")
     print(*(f"| `{name}` | {' | '.join(cells)} |" for name, cells in rows.items() if name), sep="\n")
 
 

@@ -102,10 +102,10 @@ fn row(name: &str, cells: impl IntoIterator<Item = String>) -> Vec<String> {
     [name.to_string()].into_iter().chain(cells).collect()
 }
 
-pub fn mean_and_sd(spread: MeanSd) -> String {
-    match spread.count {
+pub fn mean_and_sd(summary: MeanSd) -> String {
+    match summary.count {
         0 => "undefined".into(),
-        1 => format!("{:.4}", spread.mean),
-        _ => format!("{:.4} ± {:.4}", spread.mean, spread.sd),
+        1 => format!("{:.4}", summary.mean),
+        _ => format!("{:.4} ± {:.4}", summary.mean, summary.sd),
     }
 }

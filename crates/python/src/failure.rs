@@ -6,7 +6,7 @@ use std::io;
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 
-use crate::wording::{reworded, spelled};
+use crate::wording::spelled;
 
 /// An exception still to be raised. Each crate's error converts to it, so that `?` works.
 pub struct Failure(PyErr);
@@ -14,12 +14,12 @@ pub struct Failure(PyErr);
 impl Failure {
     /// A `ValueError`: the data or a setting is at fault.
     pub fn value(message: impl Display) -> Self {
-        Self(PyValueError::new_err(reworded(message)))
+        Self(PyValueError::new_err(message.to_string()))
     }
 
     /// A `RuntimeError`: the input was sound, but gave no result.
     pub fn runtime(message: impl Display) -> Self {
-        Self(PyRuntimeError::new_err(reworded(message)))
+        Self(PyRuntimeError::new_err(message.to_string()))
     }
 
     /// The `OSError` that goes with `cause`, such as `FileNotFoundError`.

@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 
 use crate::failure::Failure;
 use crate::input::Input;
-use crate::wording::{reworded, spelled};
+use crate::wording::spelled;
 
 /// An `mnet._job.Job`. What it leaves out comes from the config.
 #[derive(FromPyObject)]
@@ -80,8 +80,8 @@ impl Job {
 }
 
 impl Account {
-    pub fn new(loaded: &Summary, cautions: impl Iterator<Item = String>) -> Self {
-        let notes = loaded.notes.iter().map(spelled).chain(cautions).map(reworded).collect();
+    pub fn new(loaded: &Summary, more: impl Iterator<Item = String>) -> Self {
+        let notes = loaded.notes.iter().map(spelled).chain(more).collect();
         Self { summary: spelled(&loaded.message()), notes }
     }
 }

@@ -174,10 +174,11 @@ impl Model {
                 return Err(Failure::value(format!("top_k must be at least 1, not {count}")));
             }
             let options = PredictOptions { top_k: top_k.map(|count| count as usize), include_known };
-            let list = self.model.proteins(&self.names(proteins)?);
-            let note = self.model.check_list(&list, OptionKey::new("proteins"))?;
+            let (names, mut notes) = self.names(proteins)?;
+            let list = self.model.proteins(&names);
+            notes.extend(self.model.check_list(&list, OptionKey::new("proteins"))?);
             let predictions = self.predictor().predict(&list.ids(), options, &Silent)?;
-            Ok((Frame(predictions.table()), note.into_iter().chain(predictions.notes).collect()))
+            Ok((Frame(predictions.table()), [notes, predictions.notes].concat()))
         })
     }
 
@@ -188,17 +189,17 @@ impl Model {
         aspect: Option<&str>,
         threads: Threads,
     ) -> PyResult<Scores<'py>> {
-        let (proteins, note, matrix) = threads.run(py, || {
-            let names = self.names(proteins)?;
-            let note = self.model.check_list(&self.model.proteins(&names), OptionKey::new("proteins"))?;
+        let (proteins, notes, matrix) = threads.run(py, || {
+            let (names, mut notes) = self.names(proteins)?;
+            notes.extend(self.model.check_list(&self.model.proteins(&names), OptionKey::new("proteins"))?);
             let rows: Vec<_> = names.iter().map(|name| self.model.proteins(&[name]).ids().pop()).collect();
-            Ok((names, note, self.predictor().score_matrix(&rows, aspect)?))
+            Ok((names, notes, self.predictor().score_matrix(&rows, aspect)?))
         })?;
         let aspects = &self.model.dataset().aspects;
         let terms: Vec<String> =
             matrix.terms.iter().map(|it| aspects[it.aspect()].terms[it.index()].id.clone()).collect();
         let values = matrix.values.into_pyarray(py).reshape([proteins.len(), terms.len()])?;
-        Ok(Scores { values, proteins, terms, notes: note.into_iter().chain(matrix.notes).collect() })
+        Ok(Scores { values, proteins, terms, notes: [notes, matrix.notes].concat() })
     }
 
     fn query(
@@ -210,22 +211,20 @@ impl Model {
         threads: Threads,
     ) -> PyResult<Query> {
         let matched = |list: List| {
-            let (texts, known) = (self.names(Some(list))?, &self.model.dataset().proteins);
+            let ((texts, notes), known) = (self.names(Some(list))?, &self.model.dataset().proteins);
             let names: Vec<String> = texts.iter().flat_map(|text| Matched::split(text, known)).collect();
-            Ok::<_, Failure>(self.model.proteins(&names))
+            Ok::<_, Failure>((self.model.proteins(&names), notes))
         };
         threads.run(py, || {
-            let (genes, negatives) = (matched(genes)?, matched(negatives)?);
+            let ((genes, mut notes), (negatives, more)) = (matched(genes)?, matched(negatives)?);
+            notes.extend(more.into_iter().chain(unmatched_notes(&genes, &negatives)));
             let answer = self.predictor().query(&genes, &negatives, seed)?;
             Ok(Query {
                 ranking: Frame(answer.ranking_table()),
                 weights: Frame(answer.weights_table()),
                 metrics: Frame(answer.metrics_table()),
                 unmatched: Frame(answer.unmatched_table()),
-                notes: unmatched_notes(&genes, &negatives)
-                    .into_iter()
-                    .chain(answer.note().map(String::from))
-                    .collect(),
+                notes: notes.into_iter().chain(answer.note().map(String::from)).collect(),
             })
         })
     }
@@ -252,12 +251,14 @@ impl Model {
         self.predictor.get_or_init(|| Predictor::new(self.model.clone()))
     }
 
-    /// Without a list, all the model's proteins.
-    fn names(&self, list: Option<List>) -> Result<Vec<String>, Failure> {
+    /// The names, or without a list all the model's proteins, and what was not read of a file.
+    fn names(&self, list: Option<List>) -> Result<(Vec<String>, Vec<String>), Failure> {
         Ok(match list {
-            Some(List::Names(names)) => names,
-            Some(List::File(path)) => mnet::data::read_names(&path)?.names,
-            None => self.model.dataset().proteins.ids.clone(),
+            Some(List::Names(names)) => (names, Vec::new()),
+            Some(List::File(path)) => {
+                mnet::data::read_names(&path).map(|it| (it.names, Vec::from_iter(it.note)))?
+            }
+            None => (self.model.dataset().proteins.ids.clone(), Vec::new()),
         })
     }
 }

@@ -59,8 +59,8 @@ def test_an_empty_list_gives_empty_results(model):
 
 
 def test_pickles_and_copies_hold_the_whole_model(model, content):
-    for twin in [pickle.loads(pickle.dumps(model)), copy.deepcopy(model)]:
-        assert (content(twin), twin.summary_) == (content(model), model.summary_)
+    for restored in [pickle.loads(pickle.dumps(model)), copy.deepcopy(model)]:
+        assert (content(restored), restored.summary_) == (content(model), model.summary_)
 
 
 def test_a_loaded_model_refits_to_itself(networks, annotations, content, tmp_path):

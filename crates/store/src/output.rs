@@ -63,7 +63,9 @@ impl Outputs {
     /// The same for a command with several formats. The first signature is that of the format to be written.
     pub fn file_of_any(&self, path: &Path, signatures: Vec<Signature>) -> Result<OutputFile, Error> {
         let file = OutputFile { path: path.into(), signatures, outputs: self.clone() };
-        if !file.is_standard_output() {
+        if path.to_string_lossy().ends_with(std::path::is_separator) {
+            return Err(Error::NotAFile { path: path.into() });
+        } else if !file.is_standard_output() {
             file.check()?;
             clear_drafts_of(path);
             // Fails now if the folder cannot be written. Opening a pipe would end its reader's input.

@@ -29,6 +29,7 @@ fn a_missing_or_misplaced_argument_is_named() {
     sandbox.fails("train --network networks --out m", 2, &["known labels with --annotations"]);
     sandbox.fails("train --annotations labels.tsv --out m", 2, &["give --network, or"]);
     sandbox.fails(&format!("train {MODULES} --out networks"), 2, &["where a file is to be written"]);
+    sandbox.fails(&format!("train {MODULES} --out new/"), 2, &["where a file is to be written"]);
     sandbox.fails(&format!("evaluate {MODULES} --out go.obo"), 2, &["not a folder"]);
     sandbox.fails("inspect --network networks --annotations go.obo", 1, &["goes with --ontology"]);
     sandbox.fails("inspect --network go.tsv", 1, &["goes with --annotations"]);

@@ -45,8 +45,8 @@ impl Estimate {
 }
 
 impl From<MeanSd> for Estimate {
-    fn from(spread: MeanSd) -> Self {
-        Self { value: spread.mean, margin: spread.sd }
+    fn from(summary: MeanSd) -> Self {
+        Self { value: summary.mean, margin: summary.sd }
     }
 }
 
