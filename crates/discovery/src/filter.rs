@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use mnet_tabular::read::Lines;
+use mnet_tabular::read::{Lines, is_number};
 use mnet_tabular::{Message, OptionKey, a_few, counted, message, quoted};
 
 use crate::concepts::{Concepts, key};
@@ -141,28 +141,50 @@ impl Filter {
     }
 }
 
-/// All concepts that a line of a stop list names: as a whole, or else in its cells.
+/// All concepts that a line of a stop list names: as a whole, as a list, or as a row of a table.
 fn stopped_by(line: &str, concepts: &Concepts) -> Vec<u32> {
+    let line = line.replace('\u{a0}', " ");
     let named = |text: &str| concepts.all_matching(text.trim_matches([' ', ',', ';', '"']));
-    let has_digit = |text: &&str| text.contains(|letter: char| letter.is_ascii_digit());
-    // "Calcium, Dietary" must not stop Calcium, so after a comma all parts must be concepts, and after a space
-    // identifiers. An identifier may be followed by anything.
+    // "Calcium, Dietary" must not stop Calcium, so in a list all parts must be concepts.
     let listed = |parts: Vec<&str>| {
         let found: Vec<_> = parts.into_iter().map(named).collect();
         if found.iter().any(Vec::is_empty) { Vec::new() } else { found.concat() }
     };
+    let are_identifiers = line.split(' ').all(|it| it.contains(|letter: char| letter.is_ascii_digit()));
+    // In a row, a comma before a space is part of a name, and a number may be a count and not a gene.
+    let row = line.replace(", ", "\n").replace([',', ';', '|'], "\t").replace('\n', ", ");
     let readings: [&dyn Fn() -> Vec<u32>; 5] = [
-        &|| named(line),
-        &|| line.split(['\t', '|', ';']).flat_map(named).collect(),
-        &|| listed(line.split_terminator(',').collect()),
-        &|| {
-            if line.split(' ').all(|it| has_digit(&it)) {
-                listed(line.split(' ').collect())
-            } else {
-                Vec::new()
-            }
-        },
-        &|| line.split(',').take(1).filter(|it| it.len() > 3 && has_digit(it)).flat_map(named).collect(),
+        &|| named(&line),
+        &|| row.split('\t').filter(|cell| !is_number(cell)).flat_map(named).collect(),
+        &|| listed(line.split_terminator([',', ';', '|']).collect()),
+        &|| if are_identifiers { listed(line.split(' ').collect()) } else { Vec::new() },
+        &|| row.split('\t').take(1).filter(|cell| cell.len() > 2).flat_map(named).collect(),
     ];
     readings.iter().map(|read| read()).find(|found| !found.is_empty()).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::concepts::Concept;
+
+    #[test]
+    fn a_line_stops_what_it_names_and_nothing_beside_it() {
+        let all = [("D1", "Calcium"), ("D2", "Fish Oils"), ("D3", "Child, Preschool"), ("2", "A2M"), ("4087", "")];
+        let concept = |(id, name): (&str, &str)| Concept { id: id.into(), name: name.into(), ..Concept::default() };
+        let concepts = Concepts::new(all.map(concept).into());
+        for (line, expected) in [
+            ("fish\u{a0}oils", &[1][..]),
+            ("Calcium, Dietary", &[]),
+            ("Calcium Channels", &[]),
+            ("2,4-Dinitrophenol", &[]),
+            ("Calcium, Fish Oils", &[0, 1]),
+            ("D1 MESH:D3", &[0, 2]),
+            ("2,\"Child, Preschool\",dull", &[2]),
+            ("4087\tdull\t2", &[4]),
+            ("2;4087", &[3, 4]),
+        ] {
+            assert_eq!(stopped_by(line, &concepts), expected, "{line}");
+        }
+    }
 }
