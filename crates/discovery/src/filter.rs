@@ -170,8 +170,10 @@ mod tests {
 
     #[test]
     fn a_line_stops_what_it_names_and_nothing_beside_it() {
-        let all = [("D1", "Calcium"), ("D2", "Fish Oils"), ("D3", "Child, Preschool"), ("2", "A2M"), ("4087", "")];
-        let concept = |(id, name): (&str, &str)| Concept { id: id.into(), name: name.into(), ..Concept::default() };
+        let all =
+            [("D1", "Calcium"), ("D2", "Fish Oils"), ("D3", "Child, Preschool"), ("2", "A2M"), ("4087", "")];
+        let concept =
+            |(id, name): (&str, &str)| Concept { id: id.into(), name: name.into(), ..Concept::default() };
         let concepts = Concepts::new(all.map(concept).into());
         for (line, expected) in [
             ("fish\u{a0}oils", &[1][..]),

@@ -45,7 +45,7 @@ impl Eigenpairs {
     /// The `count` largest eigenvalues of an `operator` on `size` rows, or all if there are fewer, each with a
     /// residual within the `tolerance`. All eigenvalues must lie in `spectrum`, and tight bounds are quicker.
     ///
-    /// This is Chebyshev-filtered subspace iteration (Zhou and Saad, 2007).
+    /// This is Chebyshev-filtered subspace iteration.
     ///
     /// ```
     /// use mnet_learn::{Eigenpairs, generator, sparse_product};
