@@ -2,11 +2,13 @@
 
 use std::path::Path;
 
+use mnet_tabular::read::Lines;
+use mnet_tabular::{Error, FileSummary, Names};
+
 use crate::formats::{self, Contents, Request};
+use crate::inputs::{Inputs, Purpose};
 use crate::layout::Kind;
 use crate::taxa::EVERY_TAXON;
-use crate::{Error, FileSummary, Inputs, Names, Purpose};
-use mnet_tabular::read::Lines;
 
 /// A file's labels in its own names, not propagated.
 #[derive(Debug)]

@@ -1,28 +1,24 @@
 //! The data set that is built into the program.
 
-use std::path::Path;
+use mnet_tabular::Error;
 
-use crate::{Dataset, Error, Inputs, Purpose, Summary, load_from};
-use mnet_tabular::read::Lines;
+use crate::dataset::Dataset;
+use crate::inputs::{Inputs, Purpose};
+use crate::load::{DatasetBuilder, Source};
+use crate::summary::Summary;
 
 /// Human genes with GO labels and four networks, built as a user's gene-to-feature tables would be.
 /// The summary lists no files, as none is on disk.
 pub fn demo() -> Result<(Dataset, Summary), Error> {
-    let networks = mnet_datasets::FEATURE_TABLES.map(|(name, _)| name);
-    let inputs = Inputs {
-        networks: networks.map(Into::into).into(),
-        formats: networks.map(|name| (name.into(), "features".into())).into(),
-        annotations: Some(mnet_datasets::ANNOTATIONS.0.into()),
-        ontology: Some(mnet_datasets::ONTOLOGY.0.into()),
-        aliases: vec![mnet_datasets::GENES.0.into()],
-        ..Inputs::default()
-    };
-    let open = |path: &Path| {
-        let others = [mnet_datasets::ANNOTATIONS, mnet_datasets::ONTOLOGY, mnet_datasets::GENES];
-        let file =
-            mnet_datasets::FEATURE_TABLES.into_iter().chain(others).find(|(name, _)| path == Path::new(name));
-        Lines::new(path, file.map_or(&[][..], |(_, bytes)| bytes))
-    };
-    let (dataset, summary) = load_from(&inputs, Purpose::Evaluate, &open)?;
+    let source = |(_, bytes): (&str, &[u8])| Source::Bytes(bytes.into());
+    let formats = mnet_datasets::FEATURE_TABLES.map(|(name, _)| (name.into(), "features".into())).into();
+    let mut builder = DatasetBuilder::new(Inputs { formats, ..Inputs::default() })
+        .annotations(source(mnet_datasets::ANNOTATIONS))
+        .ontology(source(mnet_datasets::ONTOLOGY))
+        .aliases(source(mnet_datasets::GENES));
+    for table in mnet_datasets::FEATURE_TABLES {
+        builder = builder.network(table.0, source(table))?;
+    }
+    let (dataset, summary) = builder.build(Purpose::Evaluate)?;
     Ok((dataset, Summary { files: Vec::new(), ..summary }))
 }

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
+use mnet_tabular::read::is_missing;
 use mnet_tabular::{Error, quoted};
 
 use crate::inputs::Inputs;
-use mnet_tabular::read::is_missing;
 
 /// GO's evidence code for each ECO term, by number.
 static ECO: LazyLock<BTreeMap<u32, &str>> = LazyLock::new(|| {
@@ -102,6 +102,10 @@ fn codes_in(cell: &str) -> impl Iterator<Item = &'static str> {
             go_code(word)
         }
     })
+}
+
+pub fn is_electronic(cell: &str) -> bool {
+    if cell.len() == 3 { cell.eq_ignore_ascii_case("IEA") } else { codes_in(cell).any(|code| code == "IEA") }
 }
 
 /// Whether `cell` starts with a GO code or an ECO term.

@@ -7,11 +7,14 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use mnet_store::{OutputFolder, Outputs};
+use mnet_tabular::Error;
+use mnet_tabular::read::files_in;
 
-use crate::files_in;
+use crate::dataset::{Dataset, Network};
+use crate::inputs::Inputs;
 use crate::load::plain;
+use crate::members::MaxMembers;
 use crate::ontology::{escaped, go_aspect};
-use crate::{Dataset, Error, Inputs, Network, limits};
 
 const CONFIG: &str = "mnet.toml";
 const FILES: [&str; 5] = ["networks/*", "labels.tsv", "terms.obo", "symbols.tsv", CONFIG];
@@ -55,7 +58,8 @@ pub fn export_to(dataset: &Dataset, mut folder: OutputFolder) -> Result<(), Erro
             })
         })?;
     }
-    let mut inputs = Inputs { networks, min_members: 1, max_members: limits::PROTEINS, ..Inputs::default() };
+    let mut inputs =
+        Inputs { networks, min_members: Some(1), max_members: Some(MaxMembers(None)), ..Inputs::default() };
     // Nothing is left to be judged when the files are read back.
     inputs.columns.extend(
         names.iter().map(|name| (format!("networks/{name}"), ["1", "2", "3"].map(String::from).into())),

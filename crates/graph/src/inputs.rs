@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use mnet_tabular::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::Error;
+use crate::members::{MaxMembers, Members};
 
 /// The `[inputs]` table of a config.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,8 +20,10 @@ pub struct Inputs {
     pub aspects: Vec<String>,
     pub aliases: Vec<PathBuf>,
     pub term_names: Option<PathBuf>,
-    pub min_members: usize,
-    pub max_members: usize,
+    /// The fewest proteins that a kept term has. If it is unset, the [`Purpose`] decides.
+    pub min_members: Option<usize>,
+    /// Likewise the most.
+    pub max_members: Option<MaxMembers>,
     /// The NCBI taxon to keep from files of several species, or several that are one species, such as a
     /// strain's and its species'. Empty for that of the networks.
     #[serde(deserialize_with = "one_or_more", serialize_with = "one_alone")]
@@ -75,8 +78,8 @@ impl Default for Inputs {
             aspects: Vec::new(),
             aliases: Vec::new(),
             term_names: None,
-            min_members: 10,
-            max_members: 300,
+            min_members: None,
+            max_members: None,
             taxon: Vec::new(),
             evidence: Vec::new(),
             exclude_evidence: ["IEA", "ND", "RCA", "NAS"].map(String::from).into(),
@@ -101,6 +104,20 @@ impl Inputs {
         }
     }
 
+    /// The term sizes to keep: those that are set, or else the `defaults`.
+    pub fn members(&self, defaults: Members) -> Members {
+        Members {
+            min: self.min_members.unwrap_or(defaults.min),
+            max: self.max_members.map_or(defaults.max, |max| max.0),
+        }
+    }
+
+    /// Sets the term sizes that are unset, for a caller whose `defaults` are not its [`Purpose`]'s.
+    pub fn or_members(self, defaults: Members) -> Self {
+        let Members { min, max } = self.members(defaults);
+        Self { min_members: Some(min), max_members: Some(MaxMembers(max)), ..self }
+    }
+
     /// Every file and folder that it names.
     pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
         let single = [&self.annotations, &self.ontology, &self.term_names].into_iter().flatten();
@@ -123,4 +140,13 @@ pub enum Purpose {
     /// Leaves out the STRING channels that share sources with GO, which would inflate test scores.
     Evaluate,
     Train,
+}
+
+impl Purpose {
+    /// The term sizes to keep where the inputs set none.
+    pub fn members(self) -> Members {
+        match self {
+            Self::Evaluate | Self::Train => Members::PAPER,
+        }
+    }
 }

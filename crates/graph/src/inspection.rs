@@ -2,11 +2,11 @@
 
 use std::fmt;
 
+use mnet_tabular::grouped;
 use rayon::prelude::*;
 
-use crate::summary::percent;
-use crate::{Dataset, Network, Summary};
-use mnet_tabular::grouped;
+use crate::dataset::{Dataset, Network};
+use crate::summary::{Summary, percent};
 
 /// Every count of a [`Summary`], and how far the networks repeat each other.
 pub struct Inspection<'a> {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::{Lookup, Proteins};
+use crate::proteins::{Lookup, Proteins};
 
 /// Each distinct name of a list, in the list's order.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -1,6 +1,7 @@
 //! Row access to, and row-by-row building of, sparse matrices.
 
-use crate::dataset::Sparse;
+/// A row-major sparse matrix.
+pub type Sparse = sprs::CsMatI<f32, u32, usize>;
 
 /// The ascending columns of one row.
 #[inline]
@@ -51,6 +52,18 @@ pub fn from_rows<R: IntoIterator<Item = (usize, f32)>>(
         starts.push(entries.0.len());
     }
     Sparse::new((starts.len() - 1, columns), starts, entries.0, entries.1)
+}
+
+/// The matrix of `entries`, which are (row, column, value) in ascending order without repeats.
+pub(crate) fn from_entries(
+    shape: (usize, usize),
+    entries: impl IntoIterator<Item = (u32, u32, f32)>,
+) -> Sparse {
+    let mut starts = vec![0; shape.0 + 1];
+    let counted = entries.into_iter().inspect(|&(row, ..)| starts[row as usize + 1] += 1);
+    let (columns, values) = counted.map(|(_, column, value)| (column, value)).unzip();
+    (0..shape.0).for_each(|row| starts[row + 1] += starts[row]);
+    Sparse::new(shape, starts, columns, values)
 }
 
 /// For each row, the sum of `term` over its values.

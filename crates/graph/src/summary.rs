@@ -3,9 +3,8 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
-
 use mnet_tabular::{FileSummary, Message, counted, grouped};
+use serde::{Deserialize, Serialize};
 
 /// An account of one load. It displays in the short form; [`Inspection`](crate::Inspection) has the long one.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -18,6 +17,8 @@ pub struct Summary {
     pub read: Vec<FileSummary>,
     pub networks: Vec<NetworkSummary>,
     pub aspects: Vec<AspectSummary>,
+    /// The term sizes that were kept.
+    pub members: Option<crate::members::Members>,
     /// What a user should know before trusting the results.
     pub notes: Vec<Message>,
     /// The ontology's `data-version`.

@@ -19,6 +19,8 @@ pub struct TaxonFilter {
     total: u64,
     /// The species of a file that is never filtered.
     stated: Option<u32>,
+    /// The first admitted taxon, as the file writes it.
+    pub written: Option<u32>,
 }
 
 impl TaxonFilter {
@@ -29,6 +31,7 @@ impl TaxonFilter {
 
     /// One number for all the wanted taxa.
     pub fn species(&self, taxon: u32) -> u32 {
+        let taxon = canonical_taxon(taxon);
         if self.wanted.contains(&taxon) { self.wanted[0] } else { taxon }
     }
 
@@ -36,10 +39,11 @@ impl TaxonFilter {
         self.stated = taxon.map(canonical_taxon);
     }
 
-    pub fn admits(&mut self, taxon: u32) -> bool {
-        let taxon = self.species(taxon);
+    pub fn admits(&mut self, written: u32) -> bool {
+        let taxon = self.species(written);
         let admitted = [taxon, EVERY_TAXON].contains(self.kept.get_or_insert(taxon));
         self.total += 1;
+        self.written = self.written.or(admitted.then_some(written));
         if admitted || self.rows.len() < MOST_COUNTED || self.rows.contains_key(&taxon) {
             *self.rows.entry(taxon).or_default() += 1;
         }
@@ -86,5 +90,5 @@ pub fn parse_taxon(cell: &str) -> Option<u32> {
     if cell[..start].ends_with('-') {
         return Some(0);
     }
-    cell[start..].split(|letter: char| !letter.is_ascii_digit()).next()?.parse().ok().map(canonical_taxon)
+    cell[start..].split(|letter: char| !letter.is_ascii_digit()).next()?.parse().ok()
 }

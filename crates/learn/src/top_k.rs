@@ -14,6 +14,11 @@ impl<I: Ord> TopK<I> {
         Self { k, kept: Vec::new(), floor: f32::NEG_INFINITY }
     }
 
+    /// No lower score can be among the best.
+    pub fn floor(&self) -> f32 {
+        self.floor
+    }
+
     /// Whether `score` could still be among the best: a cheap test to put before a costly one.
     #[inline]
     pub fn admits(&self, score: f32) -> bool {

@@ -5,9 +5,9 @@ use mnet_graph::sparse::row_indices;
 use mnet_tabular::{OptionKey, Table, message};
 
 use crate::error::Error;
-use crate::ids::{ProteinId, TermId};
 use crate::model::Model;
 use crate::predictor::Predictor;
+use mnet_graph::{ProteinId, TermId};
 
 /// One score of a model, taken apart.
 #[derive(Debug)]

@@ -18,7 +18,7 @@
 //! let inputs = Inputs {
 //!     networks: vec![toy.join("networks")],
 //!     annotations: Some(toy.join("labels.tsv")),
-//!     min_members: 2,
+//!     min_members: Some(2),
 //!     ..Inputs::default()
 //! };
 //! let (dataset, _summary) = mnet::data::load(&inputs, Purpose::Train)?;
@@ -29,6 +29,23 @@
 //! let predictions = predictor.predict(&proteins, PredictOptions::default(), &Silent)?;
 //! assert!(predictions.iter().any(|prediction| prediction.rank == 1 && prediction.score > 0.0));
 //! println!("{}", predictions.table());
+//! # Ok::<(), mnet::Error>(())
+//! ```
+//!
+//! # A data set from arrays
+//!
+//! ```
+//! use mnet::data::{Inputs, Purpose, Source};
+//! use mnet::{DatasetBuilder, Method, Model, Settings, Silent};
+//!
+//! let edges = [("TP53", "MDM2", 0.9), ("TP53", "ATM", 0.7), ("ATM", "CHEK2", 0.8)];
+//! let labels = [("MDM2", "apoptosis"), ("ATM", "DNA repair")];
+//! let (dataset, _summary) = DatasetBuilder::new(Inputs { min_members: Some(1), ..Inputs::default() })
+//!     .network("screen", Source::edges(edges))?
+//!     .annotations(Source::pairs(labels))
+//!     .build(Purpose::Train)?;
+//! let model = Model::train(dataset, &Settings::new(Method::MNET)?, &Silent)?;
+//! assert_eq!(model.dataset().proteins.ids, ["ATM", "CHEK2", "MDM2", "TP53"]);
 //! # Ok::<(), mnet::Error>(())
 //! ```
 //!
@@ -54,7 +71,6 @@
 mod config;
 mod error;
 mod explain;
-mod ids;
 pub mod jobs;
 mod lookup;
 mod model;
@@ -66,14 +82,12 @@ pub mod query;
 mod score_matrix;
 pub mod study;
 mod submission;
-mod validation;
 
 pub use config::{Config, FoldsConfig, ModelConfig};
 pub use error::Error;
 pub use explain::{Contribution, Explanation};
-pub use ids::{ProteinId, TermId};
 pub use lookup::ProteinList;
-pub use mnet_graph::Dataset;
+pub use mnet_graph::{Dataset, DatasetBuilder, ProteinId, TermId};
 pub use mnet_interrupt::{Progress, Silent};
 pub use mnet_metrics as metrics;
 pub use mnet_solver::{Method, Parameter, SettingError, Settings, Weighting, Weights, instruction_set};
@@ -85,12 +99,14 @@ pub use predictor::Predictor;
 pub use score_matrix::ScoreMatrix;
 pub use submission::Submission;
 
-/// Data sets: reading them from files, and their parts.
+/// Data sets: reading them from files or memory, and their parts.
 pub mod data {
     pub use mnet_graph::{
-        Error, Hit, Hits, Homology, Inputs, Labels, LaterRelease, Network, Proteins, Purpose, Reference,
-        Releases, Sequences, Sparse, Summary, Term, demo, load, load_releases, read_names,
+        Error, Expression, GeneProduct, Hit, Hits, Homology, Inputs, Labels, LaterRelease, MaxMembers,
+        Members, Network, Ontology, Proteins, Purpose, Reference, Releases, Sequences, Source, Sparse,
+        Summary, Term, demo, load, load_releases, read_names,
     };
+    pub use mnet_tabular::read::{Column, Frame};
 }
 
 /// The version, with a hash of the sources that decide a result. Checkpoints and job plans belong to one build.

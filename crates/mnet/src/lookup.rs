@@ -4,8 +4,8 @@ use mnet_graph::{Lookup, Matched, Term, aspect_name};
 use mnet_tabular::{Message, OptionKey, message, quoted};
 
 use crate::error::Error;
-use crate::ids::{ProteinId, TermId};
 use crate::model::Model;
+use mnet_graph::{ProteinId, TermId};
 
 /// A user's list of names, matched to a model's proteins.
 #[derive(Clone, Debug, Default)]

@@ -11,8 +11,7 @@ use mnet_tabular::{Cells, Table};
 use serde_json::Value;
 
 use crate::error::Error;
-use crate::ids::{ProteinId, TermId};
-use crate::validation;
+use mnet_graph::{ProteinId, TermId};
 
 /// Networks, labels, names and what one method learned from them. A [`Predictor`](crate::Predictor) scores with it.
 #[derive(Debug)]
@@ -29,7 +28,7 @@ pub struct Model {
 impl Model {
     /// Fits one method to all the labels of each aspect.
     pub fn train(dataset: Dataset, settings: &Settings, progress: &dyn Progress) -> Result<Self, Error> {
-        validation::check(&dataset).map_err(|why| Error::InvalidDataset(why.0))?;
+        dataset.check().map_err(|why| Error::InvalidDataset(why.to_string()))?;
         progress.begin("training", dataset.aspects.len() as u64);
         let problem = Problem::new(&Arc::new(Networks::new(&dataset.networks)), &dataset.aspects);
         let fitted = Fitted::fit(&problem, settings, progress)?;
@@ -40,6 +39,7 @@ impl Model {
 
     /// Records how the data set was loaded: the settings, the files' names and hashes, and the ontology's release.
     pub fn with_provenance(self, inputs: &Inputs, loaded: &Summary) -> Result<Self, Error> {
+        let inputs = &loaded.members.map_or(inputs.clone(), |members| inputs.clone().or_members(members));
         let mut settings = serde_json::to_value(inputs).unwrap_or_default();
         if let Value::Object(settings) = &mut settings {
             // The files are listed by name alone, since a model is passed around.

@@ -11,9 +11,9 @@ use mnet_solver::Tile;
 use mnet_tabular::Table;
 
 use crate::error::Error;
-use crate::ids::{ProteinId, TermId};
 use crate::model::Model;
 use crate::predictor::Predictor;
+use mnet_graph::{ProteinId, TermId};
 
 /// A TSV is written about this many rows at a time.
 const ROWS_AT_ONCE: usize = 1 << 18;

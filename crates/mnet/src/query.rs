@@ -8,10 +8,10 @@ use mnet_tabular::{Table, Value, quoted};
 use rayon::prelude::*;
 
 use crate::error::Error;
-use crate::ids::ProteinId;
 use crate::lookup::ProteinList;
 use crate::model::Model;
 use crate::predictor::Predictor;
+use mnet_graph::ProteinId;
 
 const FOLDS: usize = 5;
 

@@ -3,8 +3,8 @@
 use std::sync::{Mutex, PoisonError};
 
 use crate::error::Error;
-use crate::ids::{ProteinId, TermId};
 use crate::predictor::Predictor;
+use mnet_graph::{ProteinId, TermId};
 
 /// A row for each protein that was asked for, and a column for each term.
 #[derive(Clone, Debug)]

@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use mnet::{Method, Model, PredictOptions, Predictor, Silent};
+use mnet::data::{Inputs, Members, Purpose, Source};
+use mnet::{DatasetBuilder, Method, Model, PredictOptions, Predictor, Settings, Silent};
 use mnet_store::Arrays;
 use rand::RngExt;
 use sha2::{Digest, Sha256};
@@ -41,6 +42,32 @@ fn exercise(model: Model) {
         model.dataset().proteins.names.iter().map(|(name, _)| name).step_by(9).collect();
     let _ =
         predictor.query(&model.proteins(&names), &Default::default(), 0).map(|found| found.ranking_table());
+}
+
+#[test]
+fn what_the_annotations_and_the_ontology_say_beside_the_labels_is_stored_and_checked() {
+    let row = |gene: &str, qualifier: &str, term: u32, code: &str| {
+        format!(
+            "DB\tP{gene}\t{gene}\t{qualifier}\tGO:{term}\tPMID:1\t{code}\t\tP\t\t\tprotein\ttaxon:7227\t2020\tDB\n"
+        )
+    };
+    let gaf = [row("A", "", 2, "IDA"), row("B", "NOT", 1, "IDA"), row("C", "", 2, "IEA")].concat();
+    let obo = "data-version: 7\n[Term]\nid: GO:1\n[Term]\nid: GO:2\nalt_id: GO:3\nis_a: GO:1\n\
+        [Term]\nid: GO:4\nname: old\nis_obsolete: true\nreplaced_by: GO:2\n[Term]\nid: GO:5\nis_a: GO:1\n";
+    let (dataset, _) = DatasetBuilder::new(Inputs::default().or_members(Members { min: 1, max: None }))
+        .network("net", Source::edges([("A", "B", 1.0), ("B", "C", 1.0), ("C", "D", 1.0)]))
+        .unwrap()
+        .annotations(Source::Bytes(gaf.as_bytes().into()))
+        .ontology(Source::Bytes(obo.as_bytes().into()))
+        .build(Purpose::Train)
+        .unwrap();
+    assert_eq!((dataset.aspects[0].denied.nnz(), dataset.aspects[0].electronic.nnz()), (2, 2));
+    let file = bytes_of(
+        &Model::train(dataset.clone(), &Settings::new(Method::Frequency).unwrap(), &Silent).unwrap(),
+    );
+    assert_eq!(*Model::read(&file[..]).unwrap().dataset(), dataset);
+    let flipped = |at: usize| Model::read(&resealed(&file, |payload| payload[at] ^= 2)[..]).map(exercise);
+    assert!((0..file.len() - HEADER - CHECKSUM).filter(|&at| flipped(at).is_err()).count() > 100);
 }
 
 #[test]

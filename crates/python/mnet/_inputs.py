@@ -37,6 +37,25 @@ class Matrix:
 
 
 @dataclass(frozen=True, eq=False)
+class Expression:
+    """A SciPy sparse matrix or a NumPy array of genes by samples, to build a network from."""
+
+    values: Any
+    genes: Iterable[Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Profiles:
+    """An expression matrix, as `src/input.rs` takes it."""
+
+    genes: list[str]
+    samples: int
+    values: NDArray[np.float32]
+    sparse: tuple[NDArray[np.uintp], NDArray[np.uint32]] | None = None
+    """Where each gene's values start, and each value's sample."""
+
+
+@dataclass(frozen=True, eq=False)
 class Columns:
     """A table in memory, as `src/input.rs` takes it."""
 
@@ -47,7 +66,7 @@ class Columns:
     nodes: Sequence[str] = ()
 
 
-Input: TypeAlias = str | Columns
+Input: TypeAlias = str | Columns | Profiles
 
 
 def text(name: object) -> str:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import json
+import math
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any
 
-from mnet import _inputs
+from mnet import _inputs, _native
 from mnet._estimator import Default
 from mnet._inputs import Data, Input, Path
 
@@ -41,10 +42,17 @@ KEYS = {
 LISTS = {"method", "aspects", "exclude_evidence", "evidence", "exclude_qualifiers", "string_channels"}
 
 
+class Loaded:
+    """What `job` knows of a `Dataset`."""
+
+    _loaded: _native.Dataset
+
+
 @dataclass(frozen=True, eq=False)
 class Job:
     config: Path | None
     settings: list[tuple[str, str, str]]
+    dataset: _native.Dataset | None
     networks: list[tuple[str | None, Input]] | None
     annotations: Input | None
     ontology: Path | None
@@ -65,11 +73,20 @@ def job(
     """`arguments` are an estimator's parameters, and any other settings that `KEYS` names."""
     is_count = isinstance(folds, Integral)
     given = {**arguments, "folds": folds if is_count else None}
-    given["exact"] = given["exact"] or None
+    given["exact"] = given.get("exact") or None
     given = {name: None if isinstance(value, Default) else value for name, value in given.items()}
+    if given.get("max_members") == math.inf:
+        given["max_members"] = "none"
+    if (dataset := networks._loaded if isinstance(networks, Loaded) else None) is not None:
+        data = {"annotations": annotations, "ontology": ontology, "aliases": aliases, "term_names": term_names}
+        options = {name: given.get(name) for name, (section, _) in KEYS.items() if section == "inputs"}
+        if fixed := [name for name, value in (data | options).items() if value is not None]:
+            raise ValueError(f"a Dataset is loaded already, so give `{fixed[0]}` to Dataset itself")
+        networks = None
     return Job(
         config=None if given["config"] is None else os.fspath(given["config"]),
         settings=[(*key, as_json(name, given[name])) for name, key in KEYS.items() if given.get(name) is not None],
+        dataset=dataset,
         networks=None if networks is None else _inputs.networks(networks),
         annotations=_inputs.optional(annotations, "annotations"),
         ontology=None if ontology is None else os.fspath(ontology),

@@ -34,7 +34,7 @@ class MNet(Estimator):
         seed: Seeds the folds and the methods.
         aspects: Any of `bp`, `mf` and `cc` (all that are annotated).
         min_members: Leave out terms with fewer proteins.
-        max_members: Leave out terms with more proteins.
+        max_members: Leave out terms with more proteins; `math.inf` for no limit.
         taxon: The NCBI taxon to keep from files of several species (that of the networks).
         evidence: Use only these evidence codes, or `all`.
         exclude_evidence: Otherwise, leave these out.
@@ -59,7 +59,7 @@ class MNet(Estimator):
         seed: int = default(0),
         aspects: str | Sequence[str] | None = None,
         min_members: int = default(10),
-        max_members: int = default(300),
+        max_members: float = default(300),
         taxon: int | Sequence[int] | None = None,
         evidence: str | Sequence[str] | None = None,
         exclude_evidence: str | Sequence[str] = default(("IEA", "ND", "RCA", "NAS")),
@@ -105,7 +105,8 @@ class MNet(Estimator):
         """Learns from all the labels. Data that is left out comes from the config.
 
         Args:
-            networks: A path, a frame, a NetworkX graph or a matrix; a list of them; or a mapping from names to them.
+            networks: A path, a frame, a NetworkX graph, a matrix, an `Expression` or an AnnData; a list of them; a
+                mapping from names to them; or a `Dataset`, which holds all the data.
             annotations: A path, a frame, a mapping from proteins to their terms, or a matrix of proteins by terms.
             ontology: An OBO file, to propagate labels to their ancestors.
             aliases: A table whose rows list names of one gene, or a list of such tables.

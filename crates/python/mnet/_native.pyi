@@ -15,11 +15,13 @@ __all__ = [
     "EXAMPLES",
     "RUNS",
     "VERSION",
+    "Dataset",
     "Discoverer",
     "Model",
     "benchmark",
     "embed",
     "evaluate",
+    "load",
     "rank_cases",
     "run_command",
     "sweep",
@@ -38,6 +40,17 @@ _List: TypeAlias = list[str] | str
 class _Account(TypedDict):
     summary: str
     notes: list[str]
+
+# Values, columns and the start of each row.
+_Csr: TypeAlias = tuple[NDArray[np.float32], NDArray[np.uint32], NDArray[np.uintp]]
+
+@final
+class Dataset:
+    def proteins(self) -> list[str]: ...
+    def networks(self) -> list[tuple[str, _Csr]]: ...
+    def labels(self) -> list[tuple[str, list[str], _Csr]]: ...
+
+def load(job: Job, threads: int | None) -> tuple[Dataset, _Account]: ...
 
 @type_check_only
 class _Settings(TypedDict):
@@ -88,6 +101,7 @@ class Model:
 
 @final
 class Discoverer:
+    def __new__(cls, corpus: bytes, ranker: bytes, cutoff: int) -> Self: ...
     @staticmethod
     def fit(records: Records, method: str, saved: Path | None, threads: int | None) -> Discoverer: ...
     def save(self, path: Path, force: bool) -> None: ...

@@ -11,10 +11,10 @@ import pandas as pd
 from numpy.typing import NDArray
 from pandas.api.types import is_float_dtype, is_integer_dtype, is_numeric_dtype
 
-from mnet._inputs import Coded, Columns, Data, Kind, Matrix, text
+from mnet._inputs import Coded, Columns, Data, Expression, Kind, Matrix, Profiles, text
 
 EXPECTED: dict[Kind, str] = {
-    "network": "a network must be a path, a DataFrame, a NetworkX graph or a matrix",
+    "network": "a network must be a path, a DataFrame, a NetworkX graph, a matrix, an Expression or an AnnData",
     "annotations": "annotations must be a path, a DataFrame, a mapping from proteins to terms, or a matrix",
     "records": "records must be a path, or a DataFrame of documents, years and concepts",
     "table": "a table must be a path, a DataFrame or a mapping",
@@ -24,15 +24,23 @@ WIDEST_LIST = 3
 COLLECTIONS = (list, tuple, set, frozenset, np.ndarray)
 
 
-def columns_of(data: Data, kind: Kind) -> Columns:
+def columns_of(data: Data, kind: Kind) -> Columns | Profiles:
     if isinstance(data, pd.DataFrame):
         is_matrix = {"network": is_adjacency, "annotations": is_indicator}.get(kind)
-        if is_matrix is None or not is_matrix(data):
+        # The engine judges a frame as it does a file, unless it has no titles or would have to be made dense.
+        if is_matrix and (is_sparse_frame(data) or is_integer_dtype(data.columns)) and is_matrix(data):
+            data = Matrix(frame_values(data), data.index, data.columns)
+        elif kind == "network" and is_sparse_frame(data) and has_labelled_rows(data):
+            data = Expression(frame_values(data), data.index)
+        else:
             return from_frame(data.apply(joined) if kind == "records" else data)
-        data = Matrix(frame_values(data), data.index, data.columns)
     elif isinstance(data, np.ndarray) or is_sparse(data):
         data = Matrix(data)
+    elif is_anndata(data):
+        data = from_anndata(data)
 
+    if isinstance(data, Expression) and kind == "network":
+        return from_expression(data)
     if isinstance(data, Matrix):
         if kind in ("network", "annotations"):
             return from_adjacency(data) if kind == "network" else from_indicator(data)
@@ -53,6 +61,14 @@ def is_sparse(data: Data) -> bool:
     return "scipy.sparse" in sys.modules and bool(sys.modules["scipy.sparse"].issparse(data))
 
 
+def is_anndata(data: Data) -> bool:
+    return "anndata" in sys.modules and isinstance(data, sys.modules["anndata"].AnnData)
+
+
+def is_sparse_frame(frame: pd.DataFrame) -> bool:
+    return not frame.empty and all(isinstance(it, pd.SparseDtype) and it.fill_value == 0 for it in frame.dtypes)
+
+
 def coded(cells: Iterable[Any]) -> Coded:
     codes, distinct = pd.factorize(cells if isinstance(cells, pd.Series | pd.Index) else series(cells))
     return [text(cell) for cell in distinct.tolist()], codes.astype(np.int32)
@@ -64,7 +80,9 @@ def series(cells: Iterable[Any]) -> pd.Series[Any]:
 
 
 def column(cells: pd.Series[Any]) -> Coded | NDArray[np.float64]:
-    return cells.to_numpy(np.float64, na_value=np.nan) if is_float_dtype(cells.dtype) else coded(cells)
+    # Larger whole numbers would lose digits.
+    is_exact = is_integer_dtype(cells.dtype) and not (cells.abs() > 2**53).any()
+    return cells.to_numpy(np.float64, na_value=np.nan) if is_exact or is_float_dtype(cells.dtype) else coded(cells)
 
 
 def joined(cells: pd.Series[Any]) -> pd.Series[Any]:
@@ -86,6 +104,10 @@ def from_frame(frame: pd.DataFrame) -> Columns:
     cells += [column(values) for _, values in frame.items()]
     titles = ["" if frame.index.names[level] is None else text(frame.index.names[level]) for level in levels]
     titles += [text(title) for title in frame.columns]
+    # Among numbers alone, the index may be the genes. It comes last, so that the columns keep their numbers.
+    if not levels and frame.shape[1] >= WIDEST_LIST and holds_numbers(frame) and frame.index.nlevels == 1:
+        if not isinstance(frame.index, pd.RangeIndex) and not is_integer_dtype(frame.columns):
+            cells, titles = [*cells, column(frame.index.to_series())], [*titles, ""]
     return Columns(cells, None if is_integer_dtype(frame.columns) else titles)
 
 
@@ -135,16 +157,14 @@ def is_indicator(frame: pd.DataFrame) -> bool:
 
 
 def frame_values(frame: Any) -> Any:
-    if all(isinstance(dtype, pd.SparseDtype) and dtype.fill_value == 0 for dtype in frame.dtypes):
-        return frame.sparse.to_coo()
-    return frame.to_numpy(np.float64, na_value=np.nan)
+    return frame.sparse.to_coo() if is_sparse_frame(frame) else frame.to_numpy(np.float64, na_value=np.nan)
 
 
 def checked(values: Any) -> Any:
     values = values if is_sparse(values) else np.asarray(values)
     if values.ndim != 2 or values.dtype.kind not in "biuf":
         raise TypeError(f"a matrix must hold real numbers in 2 dimensions, not {values.dtype} in {values.ndim}")
-    if is_sparse(values):
+    if is_sparse(values) and not (values.format == "csr" and values.has_canonical_format):
         # To SciPy a repeated entry is a sum. The copy leaves the caller's matrix as it is.
         values = values.tocsr(copy=True)
         values.sum_duplicates()
@@ -173,7 +193,8 @@ def from_adjacency(matrix: Matrix) -> Columns:
     height, width = values.shape
     if matrix.columns is None and height != width:
         raise ValueError(
-            f"a network's matrix must be square, not {height} by {width}; give a list of edges as a DataFrame"
+            f"a network's matrix must be square, not {height} by {width}; "
+            "give a list of edges as a DataFrame, or genes by samples as an Expression"
         )
     firsts, first_codes = axis(matrix.rows, height, "rows")
     seconds, second_codes = (firsts, first_codes) if matrix.columns is None else axis(matrix.columns, width, "columns")
@@ -184,6 +205,22 @@ def from_adjacency(matrix: Matrix) -> Columns:
         rows, columns, weights = rows[upper], columns[upper], weights[upper]
     ends = [(firsts, first_codes[rows]), (seconds, second_codes[columns])]
     return Columns([*ends, weights], is_entries=True, nodes=firsts if firsts == seconds else firsts + seconds)
+
+
+def from_anndata(data: Any) -> Expression:
+    if data.X is None:
+        raise ValueError("the AnnData has no X; give a layer as Expression(data.layers[name].T, data.var_names)")
+    return Expression((data.to_memory() if data.isbacked else data).X.T, data.var_names)
+
+
+def from_expression(matrix: Expression) -> Profiles:
+    values = checked(matrix.values)
+    texts, codes = axis(matrix.genes, values.shape[0], "rows")
+    genes = [texts[code] if code >= 0 else "" for code in codes.tolist()]
+    if not is_sparse(values):
+        return Profiles(genes, values.shape[1], np.ravel(values.astype(np.float32, order="C", copy=False)))
+    places = values.indptr.astype(np.uintp), values.indices.astype(np.uint32)
+    return Profiles(genes, values.shape[1], values.data.astype(np.float32, copy=False), places)
 
 
 def from_indicator(matrix: Matrix) -> Columns:

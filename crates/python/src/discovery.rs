@@ -86,10 +86,7 @@ impl Records {
         let table = table.map(|(name, input)| add(name, input));
         let literature =
             Literature { files: &files, cutoff, open: &|path| memory.open(path), progress: &Silent };
-        work(Setting { literature, task, training, table }).map_err(|error| match error {
-            Error::Input(error) => memory.show_row(error).into(),
-            other => other.into(),
-        })
+        work(Setting { literature, task, training, table }).map_err(Into::into)
     }
 }
 

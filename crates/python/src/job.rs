@@ -2,13 +2,15 @@
 
 use std::path::PathBuf;
 
-use mnet::Config;
-use mnet_graph::{Memory, Source, Summary};
+use mnet::{Config, DatasetBuilder};
+use mnet_graph::{Memory, Purpose, Source, Summary};
 use pyo3::prelude::*;
 
+use crate::dataset::{Dataset, Loaded};
 use crate::failure::Failure;
 use crate::input::Input;
 use crate::wording::spelled;
+use crate::work::Threads;
 
 /// An `mnet._job.Job`. What it leaves out comes from the config.
 #[derive(FromPyObject)]
@@ -16,6 +18,8 @@ pub struct Job {
     config: Option<PathBuf>,
     /// A config's section and key, and the value in JSON.
     settings: Vec<(String, String, String)>,
+    /// In place of all other data but the folds.
+    dataset: Option<Py<Dataset>>,
     /// A file without a name takes its own.
     networks: Option<Vec<(Option<String>, Input)>>,
     annotations: Option<Input>,
@@ -34,7 +38,7 @@ pub struct Account {
 
 impl Job {
     /// The defaults, then the config, then the job's own arguments.
-    pub fn resolve(self) -> Result<(Config, Memory), Failure> {
+    pub fn resolve(self) -> Result<(Config, Data), Failure> {
         self.resolve_after(|_| Ok(()))
     }
 
@@ -42,41 +46,77 @@ impl Job {
     pub fn resolve_after(
         self,
         adjust: impl FnOnce(&mut Config) -> Result<(), mnet::Error>,
-    ) -> Result<(Config, Memory), Failure> {
+    ) -> Result<(Config, Data), Failure> {
         let mut config = self.config.as_deref().map(Config::read).transpose()?.unwrap_or_default();
         adjust(&mut config)?;
         for (section, key, json) in &self.settings {
             config.overlay(section, key, json)?;
         }
 
-        let (inputs, mut memory) = (&mut config.inputs, Memory::default());
-        if let Some(networks) = self.networks {
-            inputs.networks.clear();
-            for (place, (name, Input { source, nodes })) in (1..).zip(networks) {
-                memory.expect_nodes(nodes);
-                inputs.networks.push(match (name, source) {
-                    (None, Source::File(path)) => path,
-                    (name, source) => {
-                        memory.add_network(&name.unwrap_or(format!("network_{place}")), source)?
-                    }
-                });
-            }
+        let mut memory = Memory::default();
+        config.folds.file =
+            self.folds.map(|input| memory.add("folds", input.source)).or(config.folds.file.take());
+        if let Some(dataset) = self.dataset {
+            config.inputs = dataset.get().inputs().clone();
+            return Ok((config, Data { origin: Origin::Loaded(dataset), folds: memory }));
         }
-        if let Some(aliases) = self.aliases {
-            let add = |(place, table): (usize, Input)| memory.add(&format!("aliases_{place}"), table.source);
-            inputs.aliases = (1..).zip(aliases).map(add).collect();
+
+        let mut inputs = config.inputs;
+        inputs.networks.retain(|_| self.networks.is_none());
+        inputs.aliases.retain(|_| self.aliases.is_none());
+        inputs.ontology = self.ontology.or(inputs.ontology);
+        let mut builder = DatasetBuilder::new(inputs);
+        for (place, (name, Input { source, nodes })) in (1..).zip(self.networks.into_iter().flatten()) {
+            builder = match (name, source) {
+                (None, Source::File(path)) => builder.network_files(path),
+                (name, source) => {
+                    builder.nodes(nodes).network(&name.unwrap_or(format!("network_{place}")), source)?
+                }
+            };
         }
-        let tables = [
-            (&mut inputs.annotations, "annotations", self.annotations),
-            (&mut inputs.term_names, "term_names", self.term_names),
-            (&mut config.folds.file, "folds", self.folds),
-        ];
-        for (path, name, input) in tables {
-            *path = input.map(|input| memory.add(name, input.source)).or(path.take());
-        }
-        inputs.ontology = self.ontology.or(inputs.ontology.take());
-        Ok((config, memory))
+        builder =
+            self.aliases.into_iter().flatten().fold(builder, |builder, table| builder.aliases(table.source));
+        builder =
+            self.annotations.into_iter().fold(builder, |builder, table| builder.annotations(table.source));
+        builder =
+            self.term_names.into_iter().fold(builder, |builder, table| builder.term_names(table.source));
+        config.inputs = builder.inputs().clone();
+        Ok((config, Data { origin: Origin::Unread(builder.into()), folds: memory }))
     }
+}
+
+/// What a job's config names in memory.
+pub struct Data {
+    origin: Origin,
+    pub folds: Memory,
+}
+
+enum Origin {
+    Unread(Box<DatasetBuilder>),
+    Loaded(Py<Dataset>),
+}
+
+impl Data {
+    pub fn load(&self, purpose: Purpose) -> Result<Loaded, Failure> {
+        match &self.origin {
+            Origin::Unread(builder) => {
+                Ok(builder.require_annotations().and_then(|_| builder.build(purpose))?.into())
+            }
+            Origin::Loaded(dataset) => dataset.get().load(purpose),
+        }
+    }
+}
+
+#[pyfunction]
+pub fn load(py: Python<'_>, job: Job, threads: Threads) -> PyResult<(Dataset, Account)> {
+    threads.run(py, || {
+        let Origin::Unread(builder) = job.resolve()?.1.origin else {
+            return Err(Failure::value("it is a Dataset already"));
+        };
+        let dataset = Dataset::new(*builder)?;
+        let account = Account::new(dataset.summary(), std::iter::empty());
+        Ok((dataset, account))
+    })
 }
 
 impl Account {

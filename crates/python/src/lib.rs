@@ -3,6 +3,7 @@
 //! A function takes its data as [`input::Input`], does its work inside [`work::Threads::run`], fails with a
 //! [`failure::Failure`], and returns a [`table::Frame`] for each data frame.
 
+mod dataset;
 mod discovery;
 mod failure;
 mod input;
@@ -41,7 +42,11 @@ mod _native {
     const RUNS: usize = mnet_discovery::BenchmarkPlan::RUNS;
 
     #[pymodule_export]
+    use crate::dataset::Dataset;
+    #[pymodule_export]
     use crate::discovery::{Discoverer, benchmark, embed, rank_cases};
+    #[pymodule_export]
+    use crate::job::load;
     #[pymodule_export]
     use crate::model::{Model, train};
     #[pymodule_export]

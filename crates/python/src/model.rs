@@ -81,9 +81,9 @@ struct Explanation {
 #[pyfunction]
 pub fn train(py: Python<'_>, job: Job, threads: Threads) -> PyResult<(Model, Account)> {
     threads.run(py, || {
-        let (config, memory) = job.resolve()?;
+        let (config, data) = job.resolve()?;
         let settings = config.model.only_settings()?;
-        let (dataset, summary) = memory.load(&config.inputs, Purpose::Train)?;
+        let (dataset, summary) = Arc::unwrap_or_clone(data.load(Purpose::Train)?);
         let model =
             mnet::Model::train(dataset, &settings, &Silent)?.with_provenance(&config.inputs, &summary)?;
         let account = Account::new(&summary, model.notes().into_iter());

@@ -3,12 +3,11 @@
 use mnet::data::Purpose;
 use mnet::study::{FoldTables, HeldOut, Run, Study, SweepPlan};
 use mnet::{Config, Error, Silent};
-use mnet_graph::Memory;
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 
 use crate::failure::Failure;
-use crate::job::{Account, Job};
+use crate::job::{Account, Data, Job};
 use crate::table::Frame;
 use crate::work::Threads;
 
@@ -48,9 +47,9 @@ pub fn evaluate(
         Ok(())
     };
     let evaluation = threads.run(py, || {
-        let (config, memory) = job.resolve()?;
+        let (config, data) = job.resolve()?;
         let settings = config.model.settings()?;
-        cross_validate(&config, &memory, |study| {
+        cross_validate(&config, &data, |study| {
             let runs =
                 if keep_scores { study.evaluate_with(&settings, keep) } else { study.evaluate(&settings) }?;
             Ok((FoldTables::of(&runs), runs))
@@ -76,26 +75,22 @@ pub fn sweep(
     threads: Threads,
 ) -> PyResult<Evaluation> {
     threads.run(py, || {
-        let (config, memory) = job.resolve_after(|config| SweepPlan::narrow(&mut config.model, parameter))?;
+        let (config, data) = job.resolve_after(|config| SweepPlan::narrow(&mut config.model, parameter))?;
         let plan = SweepPlan::new(&config.model, parameter, &values)?;
-        cross_validate(&config, &memory, |study| study.sweep(&plan).map(|sweep| (sweep.tables(), sweep.runs)))
+        cross_validate(&config, &data, |study| study.sweep(&plan).map(|sweep| (sweep.tables(), sweep.runs)))
     })
 }
 
 fn cross_validate(
     config: &Config,
-    memory: &Memory,
+    data: &Data,
     run: impl FnOnce(&Study) -> Result<(FoldTables, Vec<Run>), Error>,
 ) -> Result<Evaluation, Failure> {
     config.folds.check()?;
-    let (dataset, summary) = memory.load(&config.inputs, Purpose::Evaluate)?;
+    let (dataset, summary) = &*data.load(Purpose::Evaluate)?;
     let study =
-        Study::new_from(&dataset, &config.folds, config.model.seed, &Silent, &|path| memory.open(path))
-            .map_err(|error| match error {
-                Error::Input(error) => memory.show_row(error).into(),
-                other => other,
-            })?;
+        Study::new_from(dataset, &config.folds, config.model.seed, &Silent, &|path| data.folds.open(path))?;
     let (FoldTables { metrics, weights, parameters }, runs) = run(&study)?;
     let notes = study.notes().into_iter().chain(runs.iter().flat_map(Run::notes));
-    Ok(([metrics, weights, parameters].map(Frame), Account::new(&summary, notes)))
+    Ok(([metrics, weights, parameters].map(Frame), Account::new(summary, notes)))
 }

@@ -1,5 +1,9 @@
 """Data in memory gives the model that the same data gives from files."""
 
+import math
+import pickle
+
+import anndata
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -7,7 +11,7 @@ import pytest
 from conftest import PROTEINS
 from scipy import sparse
 
-from mnet import Matrix, MNet, MnetWarning
+from mnet import Dataset, Expression, Matrix, MNet, MnetWarning
 
 
 def graph(edges, kind=nx.Graph):
@@ -219,7 +223,71 @@ def test_bad_networks_are_refused(network, error, message, annotations):
         MNet().fit(network, annotations)
 
 
-@pytest.mark.parametrize("mark", [np.nan, 0.5])
-def test_a_matrix_of_annotations_must_be_clear(mark, networks, annotations):
-    with pytest.raises(ValueError, match=f"1 for a label.*not {mark}"):
-        MNet().fit(networks, indicator(annotations).replace(0, mark))
+def test_a_matrix_of_annotations_must_be_clear(networks, annotations):
+    marks = indicator(annotations).astype(float)
+    marks.iloc[-1, 0] = 0.5
+    for form in [marks, Matrix(marks.to_numpy(), *marks.axes)]:
+        with pytest.raises(ValueError, match=r"1 for a label.*not .?0\.5"):
+            MNet().fit(networks, form)
+
+
+def test_a_frame_is_judged_as_a_file_is(networks):
+    edges = networks["good"]
+    expected = Dataset(edges).networks["network_1"].values
+    shuffled = edges.sample(frac=1, random_state=0).reset_index().assign(pvalue=0.01)
+    found = Dataset(shuffled[["weight", "index", "b", "pvalue", "a"]])
+    assert (found.networks["network_1"].values != expected).nnz == 0
+    assert 'left out "index", "pvalue"' in found.summary
+    with pytest.raises(ValueError, match=r'"padj" is no weight.*columns=\{"network_1": \["1", "2"\]\}'):
+        Dataset(edges.rename(columns={"weight": "padj"}))
+    with pytest.raises(ValueError, match="distances"):
+        Dataset(pd.DataFrame([[0, 2, 3], [2, 0, 4], [3, 4, 0]], list("ABC"), list("ABC")))
+
+
+@pytest.mark.parametrize("density", [0.08, 0.5])
+def test_expression_in_any_form_gives_numpys_correlations(density):
+    values = sparse.random_array((60, 400), density=density, rng=1).toarray()
+    values[7] = 0
+    # A frame's column that never varies is no sample.
+    values[0, ~values.any(axis=0)] = 1
+    genes = [str(1000 + 3 * at) for at in range(60)]
+    with np.errstate(invalid="ignore"):
+        correlations = np.nan_to_num(np.corrcoef(values)) - np.eye(60) * 2
+    is_picked = (correlations >= np.sort(correlations)[:, [-3]]) & (correlations > 0)
+    expected = np.delete(np.delete(np.where(is_picked | is_picked.T, correlations, 0), 7, 0), 7, 1)
+    frame = pd.DataFrame(values, genes).add_prefix("cell")
+    forms = [
+        Expression(values, genes),
+        Expression(sparse.csc_matrix(values), genes),
+        anndata.AnnData(values.T, var=pd.DataFrame(index=genes)),
+        anndata.AnnData(sparse.csr_matrix(values.T), var=pd.DataFrame(index=genes)),
+        frame.astype(pd.SparseDtype(float, 0)),
+        frame.set_axis(pd.Index([int(gene) for gene in genes])),
+    ]
+    for form in forms:
+        found = Dataset({"cells": form}, neighbours=3)
+        assert np.allclose(found.networks["cells"].values.toarray(), expected, atol=1e-5)
+        assert "1 genes whose values never vary" in found.summary
+
+
+def test_a_dataset_serves_many_calls_and_can_be_pickled(networks, annotations, content):
+    data = Dataset(networks, annotations, aspects="bp", max_members=math.inf)
+    direct = MNet(aspects="bp", max_members=math.inf)
+    assert content(MNet().fit(data)) == content(direct.fit(networks, annotations))
+    assert (
+        MNet().evaluate(pickle.loads(pickle.dumps(data))).metrics.equals(direct.evaluate(networks, annotations).metrics)
+    )
+    assert data.labels["bp"].values.nnz == len(annotations.query("aspect == 'P'"))
+    with pytest.raises(ValueError, match="`min_members` to Dataset"):
+        MNet(min_members=3).fit(data)
+    with pytest.raises(TypeError, match="no option 'lam'"):
+        Dataset(networks, lam=1)
+
+
+def test_a_dataset_is_evaluated_without_the_channels_that_share_sources_with_go(networks, annotations):
+    edges = networks["good"].set_axis(["protein1", "protein2", "weight"], axis=1)
+    mined = np.arange(len(edges)) % 2 * 500
+    data = Dataset(edges.assign(fusion=500, textmining=mined, combined_score=740), annotations, aspects="bp")
+    assert set(MNet().fit(data).weights_.network) == {"string_fusion", "string_textmining"}
+    with pytest.warns(MnetWarning, match="textmining"):
+        assert set(MNet().evaluate(data).weights.network) == {"string_fusion"}

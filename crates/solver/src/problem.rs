@@ -145,12 +145,8 @@ mod tests {
     #[test]
     fn cross_validation_hides_a_test_protein_in_every_aspect_and_a_forecast_in_one() {
         let networks = Arc::new(Networks::new(&[crate::testing::network(3, [(0, 1, 1.0)])]));
-        let aspects = ["bp", "mf"].map(|name| Labels {
-            aspect: name.into(),
-            terms: vec![Term::default()],
-            members: indicator_matrix(1, [[0]; 3]),
-            reference_members: Sparse::zero((0, 1)),
-        });
+        let aspects = ["bp", "mf"]
+            .map(|name| Labels::new(name, vec![Term::default()], indicator_matrix(1, [[0]; 3])).unwrap());
         for (hidden, known) in [(Hidden::InAllAspects, &[0, 2][..]), (Hidden::InTestedAspect, &[0, 1, 2])] {
             let Problem { aspects, others, .. } = Problem::of_fold(&networks, &aspects, 1, &[1], hidden);
             assert_eq!((&*aspects[0].name, filled_rows(&aspects[0].labels)), ("mf", vec![0, 2]));

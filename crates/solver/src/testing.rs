@@ -165,7 +165,7 @@ pub fn network(proteins: usize, edges: impl IntoIterator<Item = (usize, usize, f
     for (i, j, weight) in edges {
         rows[i].insert(j, weight);
     }
-    Network { name: String::new(), edges: from_rows(proteins, rows) }
+    Network::new("", from_rows(proteins, rows)).unwrap()
 }
 
 pub fn dense(matrix: &Sparse) -> DMatrix<f64> {

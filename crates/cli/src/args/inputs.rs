@@ -34,9 +34,9 @@ pub struct InputArgs {
     /// Leave out terms with fewer proteins [default: 10]
     #[arg(long, value_name = "N")]
     min_members: Option<usize>,
-    /// Leave out terms with more proteins [default: 300]
+    /// Leave out terms with more proteins; `none` for no limit [default: 300]
     #[arg(long, value_name = "N")]
-    max_members: Option<usize>,
+    max_members: Option<mnet_graph::MaxMembers>,
     /// The NCBI taxon to keep from files of several species; several numbers count as one species [default: that of the networks]
     #[arg(long, value_name = "N,N", value_delimiter = ',')]
     taxon: Vec<u32>,
@@ -104,8 +104,8 @@ impl InputArgs {
         replace_list(&mut inputs.aspects, self.aspects);
         replace_list(&mut inputs.aliases, self.aliases);
         replace(&mut inputs.term_names, self.term_names.map(Some));
-        replace(&mut inputs.min_members, self.min_members);
-        replace(&mut inputs.max_members, self.max_members);
+        replace(&mut inputs.min_members, self.min_members.map(Some));
+        replace(&mut inputs.max_members, self.max_members.map(Some));
         replace_list(&mut inputs.taxon, self.taxon);
         replace_list(&mut inputs.exclude_qualifiers, self.exclude_qualifiers);
         replace_list(&mut inputs.evidence, self.evidence);

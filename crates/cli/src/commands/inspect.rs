@@ -53,7 +53,7 @@ impl Inspect {
         let folder = claim(config.paths().collect())?;
         console.begin("loading", 1);
         let purpose = if for_training { Purpose::Train } else { Purpose::Evaluate };
-        let (dataset, summary) = mnet_graph::load_for_inspection(&config.inputs, purpose)?;
+        let (dataset, summary) = mnet::DatasetBuilder::new(config.inputs.clone()).build(purpose)?;
         show(&spelled(&Inspection::new(&dataset, &summary).message()), &dataset, folder, console)
     }
 }

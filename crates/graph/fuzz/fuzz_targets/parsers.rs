@@ -5,43 +5,28 @@
 
 #![no_main]
 
-use std::io::Cursor;
-use std::path::Path;
-
-use mnet_tabular::read::Lines;
-use mnet_graph::{Inputs, Inspection, Proteins, Purpose, load_from, read_folds, read_names};
+use mnet_graph::{DatasetBuilder, Inputs, Inspection, Proteins, Purpose, Source, read_folds, read_names};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let choice = std::env::var("MNET_FUZZ").unwrap_or("network".into());
     let (role, format) = choice.split_once(':').unzip();
-    let mut inputs = Inputs {
-        networks: vec!["net".into()],
-        annotations: Some("labels".into()),
-        min_members: 1,
-        ..Inputs::default()
-    };
-    inputs.formats.extend(format.map(|format| ("x".into(), format.into())));
-    match role.unwrap_or(&choice) {
-        "network" => inputs.networks.push("x".into()),
-        "annotations" => inputs.annotations = Some("x".into()),
-        "aliases" => inputs.aliases.push("x".into()),
-        "term-names" => inputs.term_names = Some("x".into()),
-        "ontology" => inputs.ontology = Some("x".into()),
+    let (role, source) = (role.unwrap_or(&choice), Source::Bytes(bytes.into()));
+    let name = role.replace('-', "_").replace("aliases", "aliases_1");
+    let formats = format.map(|format| (name, format.into())).into_iter().collect();
+    let builder = DatasetBuilder::new(Inputs { min_members: Some(1), formats, ..Inputs::default() })
+        .annotations(Source::pairs([("A", "GO:1")]))
+        .network("other", Source::edges([("A", "B", 1.0)]))
+        .unwrap();
+    let builder = match role {
+        "network" => builder.network(role, source).unwrap(),
+        "annotations" => builder.annotations(source),
+        "aliases" => builder.aliases(source),
+        "term-names" => builder.term_names(source),
+        "ontology" => builder.ontology(source),
         role => return read_list(role, bytes),
-    }
-    let open = |path: &Path| {
-        let content: &[u8] = match path.to_str() {
-            Some("net") => b"A B\n",
-            Some("labels") => b"A GO:1\n",
-            _ => bytes,
-        };
-        Lines::new(path, Cursor::new(content.to_vec()))
     };
-    if let Ok((dataset, summary)) = load_from(&inputs, Purpose::Evaluate, &open) {
-        assert!(dataset.proteins.ids.is_sorted_by(|a, b| a < b));
-        assert!(dataset.aspects.iter().all(|labels| labels.terms.is_sorted_by(|a, b| a.id < b.id)));
-        let mut edges = dataset.networks.iter().flat_map(|network| &network.edges);
-        assert!(edges.all(|(&weight, (a, b))| a < b && weight > 0.0 && weight.is_finite()));
+    if let Ok((dataset, summary)) = builder.build(Purpose::Evaluate) {
+        dataset.check().unwrap();
         assert!(!format!("{summary}{}", Inspection::new(&dataset, &summary).message()).is_empty());
     }
 });

@@ -9,13 +9,14 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use mnet_store::{DownloadEvent, Downloader, FolderLock, Origin, Outputs, hash_file, write_atomically};
+use mnet_tabular::Error;
+use plan::Wanted;
 use serde::{Deserialize, Serialize};
 
 use crate::formats::{self, Contents, Request};
+use crate::inputs::{Inputs, Purpose};
 use crate::layout::Kind;
-use crate::text::Lines;
-use crate::{Error, Inputs, Purpose};
-use plan::Wanted;
+use mnet_tabular::read::Lines;
 pub use plan::{FetchPlan, FetchRequest};
 
 const RECORDS: &str = "downloads.toml";

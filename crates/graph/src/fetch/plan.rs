@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use mnet_tabular::{Error, OptionKey, message, quoted};
 use serde::Deserialize;
 
+use crate::inputs::Inputs;
 use crate::layout::Kind;
 use crate::load::plain;
 use crate::taxa::canonical_taxon;
-use crate::{Error, Inputs, quoted};
-use mnet_tabular::{OptionKey, message};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]

@@ -1,10 +1,11 @@
 //! What a reader is asked for, and what it fills in.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use mnet_tabular::read::Row;
 use mnet_tabular::{Error, FileSummary, Message, Names, spelling};
 
+use super::side_claims::SideClaims;
 use crate::accessions::go_number;
 use crate::evidence::EvidenceFilter;
 use crate::identifiers::Genes;
@@ -59,6 +60,7 @@ pub struct Contents {
     pub term_facts: Vec<TermFacts>,
     /// Protein and term.
     pub annotations: Vec<(u32, u32)>,
+    pub side_claims: SideClaims,
     pub genes: Genes,
     pub taxa: TaxonFilter,
     pub summary: FileSummary,
@@ -67,6 +69,10 @@ pub struct Contents {
     pub is_companion: bool,
     /// Whether its content left no doubt about its format.
     pub is_recognised: bool,
+    /// Whether it comes from a source that lists only a protein's most specific terms.
+    pub needs_ontology: bool,
+    /// The path that its networks are named after.
+    pub called: PathBuf,
     evidence: EvidenceFilter,
     /// Titles that differ only in case or punctuation are one channel.
     channels: Names,
@@ -78,6 +84,7 @@ impl Contents {
         Self {
             taxa: TaxonFilter::new(request.taxa),
             evidence: EvidenceFilter::new(request.inputs),
+            called: path.into(),
             summary: FileSummary { path: path.into(), ..FileSummary::default() },
             ..Self::default()
         }
@@ -85,6 +92,11 @@ impl Contents {
 
     /// The number of the protein `name`, or `None` if it is no name and its row is dropped.
     pub fn protein(&mut self, row: &Row, name: &str) -> Result<Option<u32>, Error> {
+        self.protein_named(name).map_err(|problem| row.error(problem))
+    }
+
+    /// Like [`protein`](Self::protein), for a name that is in no row.
+    pub fn protein_named(&mut self, name: &str) -> Result<Option<u32>, String> {
         if let Some(known) = self.proteins.find(name) {
             return Ok(Some(known));
         }
@@ -93,7 +105,7 @@ impl Contents {
             self.summary.drop(reason, name);
             return Ok(None);
         }
-        add_name(&mut self.proteins, row, name, limits::PROTEINS, "proteins").map(Some)
+        self.proteins.admit(name, limits::PROTEINS, "proteins").map(Some)
     }
 
     /// The number of the term or feature `id`.

@@ -19,7 +19,20 @@ pub fn read(lines: &mut Lines, layout: &Layout, _: &Request, contents: &mut Cont
                 .into(),
         );
     }
+    // A frame's names are looked up once for each code, if its rows hold nothing else to heed.
+    let is_bare =
+        names.len() == 2 && !names_edges && layout.columns.len() == 2 + usize::from(weight.is_some());
+    let mut by_code: [Vec<Option<u32>>; 2] = Default::default();
     lines.for_each_row(sample, |row| {
+        let codes = if is_bare { row.code(names[0]).zip(row.code(names[1])) } else { None };
+        if let Some((a, b)) = codes.and_then(|(a, b)| (*by_code[0].get(a)?).zip(*by_code[1].get(b)?))
+            && let Some(weight @ f32::MIN_POSITIVE..=f32::MAX) =
+                weight.map_or(Some(1.0), |column| Some(row.stored_number(column)? as f32))
+            && a != b
+        {
+            contents.networks[0].edges.push((a, b, weight));
+            return Ok(());
+        }
         width.check(row)?;
         if row.width() == 1 && !names_edges && row.get(0).contains([' ', ',', ';', '\t']) {
             return Err(row.error(format!(
@@ -51,7 +64,14 @@ pub fn read(lines: &mut Lines, layout: &Layout, _: &Request, contents: &mut Cont
             Some(column) => contents.channel(row, "biogrid", row.get(column))?,
             None => contents.only_network(),
         };
-        contents.link(row, network, pair, weight)
+        contents.link(row, network, pair, weight)?;
+        for ((known, code), name) in
+            by_code.iter_mut().zip(codes.into_iter().flat_map(<[usize; 2]>::from)).zip(pair)
+        {
+            known.resize(known.len().max(code + 1), None);
+            known[code] = contents.proteins.find(name);
+        }
+        Ok(())
     })
 }
 

@@ -6,7 +6,7 @@ use mnet_tabular::read::Lines;
 use super::contents::{Contents, Request};
 use crate::identifiers::Level;
 use crate::layout::Layout;
-use crate::similarity::{Edge, Nearest};
+use crate::similarity::{Edge, edges_to};
 
 const E_VALUE: usize = 10;
 const BIT_SCORE: usize = 11;
@@ -34,9 +34,9 @@ pub fn read(
     hits.dedup_by_key(|hit| (hit.0, hit.1));
     let mut edges = Vec::new();
     for hits in hits.chunk_by(|a, b| a.0 == b.0) {
-        let mut nearest = Nearest::new(request.inputs.neighbours);
-        hits.iter().for_each(|&(_, subject, score)| nearest.offer(score, ranks[subject as usize]));
-        edges.extend(nearest.into_edges(ranks[hits[0].0 as usize]));
+        let mut nearest = mnet_learn::TopK::new(request.inputs.neighbours);
+        hits.iter().for_each(|&(_, subject, score)| nearest.offer(ranks[subject as usize], score));
+        edges.extend(edges_to(ranks[hits[0].0 as usize], nearest));
     }
     contents.set_built_network(edges, &order);
 

@@ -7,8 +7,10 @@ use mnet_tabular::{Error, quoted};
 use super::contents::{Contents, Request};
 use super::protein_columns::ProteinColumns;
 use crate::accessions::{go_ids, go_number, has_go_id};
+use crate::evidence::is_electronic;
 use crate::layout::{Basis, Layout, Role};
 use crate::ontology::go_aspect;
+use crate::taxa::EVERY_TAXON;
 
 /// The first words of GO's and TAIR's relations, which `not` can come before.
 const RELATIONS: [&str; 11] = [
@@ -25,14 +27,20 @@ const RELATIONS: [&str; 11] = [
     "expressed",
 ];
 
-pub fn read(lines: &mut Lines, layout: &Layout, _: &Request, contents: &mut Contents) -> Result<u64, Error> {
+pub fn read(
+    lines: &mut Lines,
+    layout: &Layout,
+    request: &Request,
+    contents: &mut Contents,
+) -> Result<u64, Error> {
     let (sample, protein, width) = (&layout.sample, ProteinColumns::new(layout, 0), layout.row_width());
     let is_term =
         |column: &&(usize, Role, usize)| matches!(column.1, Role::Term | Role::Terms | Role::GoTerms);
     let terms: Vec<_> = layout.columns.iter().filter(is_term).collect();
     let [qualifiers, negations, truths, evidence] =
         [Role::Qualifier, Role::Negation, Role::Truth, Role::Evidence].map(|role| layout.all(role));
-    let [aspect, term_name] = [Role::Aspect, Role::TermName].map(|role| layout.first(role));
+    let [aspect, term_name, kind] =
+        [Role::Aspect, Role::TermName, Role::ProductKind].map(|role| layout.first(role));
     // In a plain table NOT may be in any column but those of names, where `not` is one of the fly's genes.
     let is_plain = layout.basis != Basis::Known;
     let is_name = |column: usize| {
@@ -41,6 +49,14 @@ pub fn read(lines: &mut Lines, layout: &Layout, _: &Request, contents: &mut Cont
     };
     let names: Vec<bool> = (0..sample.width().max(8)).map(is_name).collect();
     let spills = is_plain && sample.header().is_none();
+    let each_term = |row: &Row, visit: &mut dyn FnMut(&str) -> Result<(), Error>| {
+        terms.iter().try_for_each(|&&(column, role, _)| for_each_term(row.get(column), role, &mut *visit))?;
+        // Without a header, a row may go on with more terms.
+        let more = (terms[0].0 + 1..if spills { row.width() } else { 0 }).map(|column| row.get(column));
+        more.take_while(|cell| cell.is_empty() || has_go_id(cell)).flat_map(go_ids).try_for_each(visit)
+    };
+    // A file of all species has too many electronic rows to keep.
+    let keeps_side_claims = request.taxa != [EVERY_TAXON];
     let mut ids = Vec::new();
     lines.for_each_row(sample, |row| {
         row.require(width.least)?;
@@ -48,6 +64,13 @@ pub fn read(lines: &mut Lines, layout: &Layout, _: &Request, contents: &mut Cont
             return Ok(());
         }
         let name = protein.name(row, &mut contents.genes);
+        if let (database, _) = protein.id(row)
+            && keeps_side_claims
+            && !database.is_empty()
+        {
+            let kind = kind.map_or("", |column| row.get(column));
+            contents.side_claims.describe(name, database, kind).map_err(|problem| row.error(problem))?;
+        }
         if truths.iter().any(|&column| is_true(row, column) == Some(false)) {
             contents.summary.drop("rows that deny the term", "");
             return Ok(());
@@ -62,27 +85,22 @@ pub fn read(lines: &mut Lines, layout: &Layout, _: &Request, contents: &mut Cont
             .map(|&column| row.get(column))
             .filter(|code| !code.is_empty())
             .min_by_key(|code| code.contains(':'));
+        let is_wanted =
+            is_negated || qualifiers.iter().all(|&column| contents.admits_qualifier(row.get(column)));
+        if keeps_side_claims && is_wanted && (is_negated || code.is_some_and(is_electronic)) {
+            each_term(row, &mut |id| {
+                contents.side_claims.add(name, id, is_negated).map_err(|problem| row.error(problem))
+            })?;
+        }
         if is_negated {
             contents.summary.drop("NOT annotations", "");
-            return Ok(());
-        } else if !qualifiers.iter().all(|&column| contents.admits_qualifier(row.get(column)))
-            || !contents.admits_evidence(code.unwrap_or_default())
-        {
+        }
+        if is_negated || !is_wanted || !contents.admits_evidence(code.unwrap_or_default()) {
             return Ok(());
         }
 
         ids.clear();
-        for &&(column, role, _) in &terms {
-            for_each_term(row.get(column), role, |id| {
-                contents.label_term(row, id).map(|term| ids.extend(term))
-            })?;
-        }
-        // Without a header, a row may go on with more terms.
-        let more = row
-            .cells()
-            .skip(terms[0].0 + 1)
-            .take_while(|cell| spills && (cell.is_empty() || has_go_id(cell)));
-        more.flat_map(go_ids).try_for_each(|id| contents.label_term(row, id).map(|term| ids.extend(term)))?;
+        each_term(row, &mut |id| contents.label_term(row, id).map(|term| ids.extend(term)))?;
         if ids.is_empty() {
             contents.summary.drop("rows without a term", row.get(terms[0].0));
         } else if let Some(protein) = contents.protein(row, name)? {

@@ -12,17 +12,19 @@ mod labels;
 mod mitab;
 mod protein_columns;
 mod scored;
+mod side_claims;
 mod string_links;
 mod term_names;
 
 pub use contents::{Contents, Request, TermFacts};
+pub use expression::Expression;
 pub use scored::{read_accretion, read_predictions};
 
 use mnet_tabular::Error;
 use mnet_tabular::read::Lines;
 
-use crate::layout::{self, Basis, Reader};
-use crate::ontology::{Ontology, is_obo};
+use crate::layout::{self, Basis, Reader, Role};
+use crate::ontology::{Ontology, is_obo, parse_obo};
 
 const ONTOLOGY: &str = "an ontology in OBO format";
 
@@ -51,6 +53,8 @@ pub fn read(mut lines: Lines, request: &Request) -> Result<Contents, Error> {
     contents.summary.rows = read(&mut lines, &layout, request, &mut contents)?;
     contents.summary.format = layout.description.into();
     contents.is_recognised = layout.basis == Basis::Known;
+    let has_go_evidence = layout.columns.iter().any(|it| matches!(it.1, Role::Evidence | Role::GoTerms));
+    contents.needs_ontology = has_go_evidence && (contents.is_recognised || contents.taxa.kept().is_some());
     contents.is_companion = matches!(layout.reader, Reader::Skip | Reader::AliasSources);
     // A format that goes by position has no titles to name, and a row of one without columns is read whole.
     let is_whole = layout.columns.is_empty() || (contents.is_recognised && layout.sample.header().is_none());
@@ -63,10 +67,17 @@ pub fn read(mut lines: Lines, request: &Request) -> Result<Contents, Error> {
     Ok(contents)
 }
 
+impl Ontology {
+    /// Reads an OBO file, plain or gzipped.
+    pub fn read(path: &std::path::Path) -> Result<Self, Error> {
+        read_ontology(Lines::open(path)?)
+    }
+}
+
 /// Reads an OBO file, or says what the file is instead.
 pub fn read_ontology(mut lines: Lines) -> Result<Ontology, Error> {
     if is_obo(lines.peek_first(200)?.iter().map(|(_, line)| line.as_str())) {
-        return Ontology::parse(&mut lines);
+        return parse_obo(&mut lines);
     }
     layout::refuse_known(&lines.sample()?, ONTOLOGY)?;
     Err(Error::wrong_kind(lines.path(), "a table", ONTOLOGY))

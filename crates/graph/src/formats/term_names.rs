@@ -5,7 +5,7 @@ use mnet_tabular::{Error, quoted};
 
 use super::contents::{Contents, Request, TermFacts};
 use crate::layout::Layout;
-use crate::ontology::Ontology;
+use crate::ontology::parse_obo;
 
 pub fn read(lines: &mut Lines, layout: &Layout, _: &Request, contents: &mut Contents) -> Result<u64, Error> {
     let (sample, id, name) = (&layout.sample, layout.columns[0].0, layout.columns[1].0);
@@ -33,7 +33,7 @@ pub fn read(lines: &mut Lines, layout: &Layout, _: &Request, contents: &mut Cont
 }
 
 pub fn read_obo(lines: &mut Lines, _: &Layout, _: &Request, contents: &mut Contents) -> Result<u64, Error> {
-    for term in Ontology::parse(lines)?.terms() {
+    for term in parse_obo(lines)?.terms() {
         contents.terms.intern(&term.id);
         contents.term_facts.push(TermFacts { name: term.name.clone(), aspect: None });
     }

@@ -1,8 +1,7 @@
 //! Every name of every file, with the records that have a right to it.
 
-use rayon::prelude::*;
-
 use mnet_tabular::Names;
+use rayon::prelude::*;
 
 use super::genes::{Genes, Level};
 use crate::accessions::stable_id;

@@ -26,8 +26,11 @@ pub fn judge(sample: &Sample, picked: &[usize]) -> Result<Layout, Error> {
         let has_go_titles = marks.iter().any(|&column| has_go_id(sample.heading(column)));
         let is_transposed = matches!(go_columns(sample)[..], [_])
             && !sample.columns().into_iter().any(|it| sample.is_text(it) && !sample.holds(it, has_go_id));
+        let is_alone = |&[only]: &[usize; 1]| {
+            sample.columns().len() == 2 && !sample.title(only).has(TERMS) && sample.cells(only).all(is_mark)
+        };
         has_go_titles
-            || (marks.len() > 1
+            || ((marks.len() > 1 || marks[..].try_into().is_ok_and(is_alone))
                 && varied > 0
                 && (is_transposed || (!has_terms && go_columns(sample).is_empty())))
     };
@@ -77,7 +80,9 @@ fn mark_columns(sample: &Sample) -> Vec<usize> {
         columns.retain(|&column| has_go_id(sample.heading(column)));
     } else {
         columns.retain(|&it| {
-            sample.cells(it).all(is_mark) && !sample.title(it).is(&[REMARKS]) && !sample.title(it).is_name()
+            (sample.holds(it, is_mark) || sample.cells(it).next().is_none())
+                && !sample.title(it).is(&[REMARKS])
+                && !sample.title(it).is_name()
         });
     }
     columns

@@ -33,6 +33,8 @@ enum Sign {
     Content(fn(&Sample) -> bool, fn(&Row) -> bool),
 }
 
+pub const STRING: &str = "a STRING network";
+
 const NETWORK: &[Kind] = &[Kind::Network];
 const ANNOTATIONS: &[Kind] = &[Kind::Annotations];
 const ALIASES: &[Kind] = &[Kind::Aliases];
@@ -56,7 +58,7 @@ pub const KNOWN: &[Known] = &[
     known("obo", "an ontology in OBO format", &[Kind::TermNames], Reader::Obo,
         Sign::Content(|sample| is_obo(sample.lines()), |_| true)),
 
-    known("string", "a STRING network", NETWORK, Reader::String, Sign::Titles(&[
+    known("string", STRING, NETWORK, Reader::String, Sign::Titles(&[
         "protein1|protein2|combined_score", "node1|node2|combined_score|coexpression", "stringId_A|stringId_B|score",
     ])).with(&[
         ("protein*|node*|stringId_*", Protein), ("node*_string_id|node*_external_id", Alias(Id)),
@@ -114,7 +116,7 @@ pub const KNOWN: &[Known] = &[
         |row| row.get(4).contains(':'),
     )).with(&[
         ("1", Database), ("2", Protein), ("3", Alias(Symbol)), ("4", Qualifier), ("5", Term), ("7", Evidence),
-        ("9", Aspect), ("11", Alias(Synonym)), ("13", Taxon),
+        ("9", Aspect), ("11", Alias(Synonym)), ("12", ProductKind), ("13", Taxon),
     ]),
     known("gpad", "GPAD annotations", ANNOTATIONS, Reader::Labels, Sign::Rows(|row| is_gpad(row) && !row.get(0).contains(':')))
         .with(&[("1", Database), ("2", Protein), ("3", Qualifier), ("4", Term), ("6", Evidence)]),

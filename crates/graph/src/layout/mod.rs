@@ -13,6 +13,7 @@ use mnet_tabular::read::Sample;
 use mnet_tabular::{Error, OptionKey, message, quoted};
 
 pub use annotations::go_columns;
+pub use known::STRING;
 use known::{KNOWN, Known};
 pub use networks::{EDGE_LIST, FEWEST_SAMPLES};
 pub use role::{Basis, Kind, Layout, Reader, Role};

@@ -59,6 +59,8 @@ pub enum Role {
     Alias(Level),
     /// The protein's database. In the protein's own column, its prefix.
     Database,
+    /// Whether it is a protein, a gene or an RNA.
+    ProductKind,
     Taxon,
     Weight,
     /// Numbers that must not vary, since they would be weights if they did.

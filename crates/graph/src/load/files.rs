@@ -4,15 +4,19 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use mnet_tabular::read::{Opener, STDIN, files_in};
+use mnet_tabular::read::{STDIN, files_in};
+use mnet_tabular::{Error, FileSummary, OptionKey, message, quoted};
 use rayon::prelude::*;
 
-use super::census::Census;
+use super::memory::Memory;
+use super::name_counts::NameCounts;
 use crate::formats::{self, Contents, Request};
+use crate::inputs::{Inputs, Purpose};
 use crate::layout::Kind;
+use crate::limits;
+use crate::ontology::Ontology;
+use crate::summary::Summary;
 use crate::taxa::canonical_taxon;
-use crate::{Error, FileSummary, Inputs, Ontology, Purpose, Summary, limits, quoted};
-use mnet_tabular::{OptionKey, message};
 
 /// Each file's contents, in the order that the user gave.
 #[derive(Default)]
@@ -21,10 +25,10 @@ pub struct Files {
     pub annotations: Option<Contents>,
     pub aliases: Vec<Contents>,
     pub term_names: Option<Contents>,
-    pub ontology: Option<(Ontology, PathBuf)>,
+    pub ontology: Option<(std::sync::Arc<Ontology>, PathBuf)>,
 }
 
-pub fn read(inputs: &Inputs, purpose: Purpose, open: Opener) -> Result<Files, Error> {
+pub fn read(inputs: &Inputs, purpose: Purpose, memory: &Memory) -> Result<Files, Error> {
     let mut jobs: Vec<(PathBuf, Kind)> =
         network_files(inputs)?.into_iter().map(|path| (path, Kind::Network)).collect();
     jobs.extend(inputs.annotations.iter().map(|path| (path.clone(), Kind::Annotations)));
@@ -34,7 +38,7 @@ pub fn read(inputs: &Inputs, purpose: Purpose, open: Opener) -> Result<Files, Er
         .formats
         .keys()
         .chain(inputs.columns.keys())
-        .find(|key| !jobs.iter().any(|(path, _)| names(key, path)))
+        .find(|key| !jobs.iter().any(|(path, _)| names(key, path) || names(key, memory.real(path))))
     {
         return Err(Error::setting(format!(
             "a format or columns are given for {}, which is none of the input files",
@@ -42,11 +46,12 @@ pub fn read(inputs: &Inputs, purpose: Purpose, open: Opener) -> Result<Files, Er
         )));
     }
 
-    let census = Census::default();
+    let name_counts = NameCounts::default();
     let read_one = |(path, kind): &(PathBuf, Kind), taxa: &[u32]| {
-        census.check()?;
-        let (format, columns) =
-            (setting(&inputs.formats, path).map(String::as_str), setting(&inputs.columns, path));
+        name_counts.check()?;
+        let paths = [path, memory.real(path)];
+        let format = paths.iter().find_map(|path| setting(&inputs.formats, path)).map(String::as_str);
+        let columns = paths.iter().find_map(|path| setting(&inputs.columns, path));
         let request = Request {
             inputs,
             purpose,
@@ -55,22 +60,21 @@ pub fn read(inputs: &Inputs, purpose: Purpose, open: Opener) -> Result<Files, Er
             columns: columns.map_or(&[], Vec::as_slice),
             taxa,
         };
-        let contents = formats::read(open(path)?, &request)?;
+        let contents = memory.read(path, &request)?;
         if *kind == Kind::Network {
-            census.add(&contents.proteins);
+            name_counts.add(&contents.proteins);
         }
         Ok(contents)
     };
     let (contents, ontology) = rayon::join(
         || jobs.par_iter().with_max_len(1).map(|job| read_one(job, &inputs.taxon)).collect::<Vec<_>>(),
         || {
-            inputs
-                .ontology
-                .as_ref()
-                .map(|path| Ok::<_, Error>((formats::read_ontology(open(path)?)?, path.clone())))
+            inputs.ontology.as_ref().map(|path| {
+                Ok::<_, Error>((formats::read_ontology(memory.open(path)?)?.into(), path.clone()))
+            })
         },
     );
-    census.check()?;
+    name_counts.check()?;
     // Collected in order first, so that the same error is reported every time.
     let mut contents = contents.into_iter().collect::<Result<Vec<Contents>, Error>>()?;
     let mut files = Files { ontology: ontology.transpose()?, ..Files::default() };

@@ -1,15 +1,16 @@
 //! Decides which names, across all files, are the same protein.
 
+use mnet_tabular::{Error, Names, OptionKey, a_few, message};
 use rayon::prelude::*;
 
 use super::files::Files;
-use crate::accessions::without_isoform;
+use crate::accessions::{stable_id, without_isoform};
 use crate::formats::Contents;
 use crate::identifiers::{Catalog, Genes, Match, Route};
 use crate::layout::EDGE_LIST;
-use crate::{Error, Lookup, Names, Proteins, Summary, limits};
-use mnet_tabular::a_few;
-use mnet_tabular::{OptionKey, message};
+use crate::limits;
+use crate::proteins::{GeneProduct, Lookup, Proteins};
+use crate::summary::Summary;
 
 /// Two sets of names that share less than one in this many of the smaller are in different identifiers.
 const LEAST_OVERLAP: usize = 20;
@@ -21,6 +22,7 @@ pub struct Joined {
     pub proteins: Proteins,
     pub in_networks: Vec<Vec<Option<u32>>>,
     pub in_annotations: Vec<Option<u32>>,
+    pub in_side_claims: Vec<Option<u32>>,
 }
 
 pub fn join(files: &mut Files, summary: &mut Summary) -> Result<Joined, Error> {
@@ -77,9 +79,23 @@ pub fn join(files: &mut Files, summary: &mut Summary) -> Result<Joined, Error> {
         &catalog,
         &protein_of,
     );
-    let mut joined = Joined { proteins, in_networks, in_annotations: Vec::new() };
+    let mut joined = Joined { proteins, in_networks, in_annotations: Vec::new(), in_side_claims: Vec::new() };
     if let (Some(file), Some(names)) = (&mut files.annotations, catalog.lists.last()) {
         joined.in_annotations = join_annotations(file, names, &catalog, &protein_of);
+        let find = |name: u32| {
+            let name = file.side_claims.proteins.get(name);
+            match catalog.names().find(stable_id(name)).map(|name| catalog.protein(name, &protein_of, true)) {
+                Some(Match::One(protein, _)) => Some(protein),
+                Some(_) => None,
+                None => joined.proteins.find(name),
+            }
+        };
+        joined.in_side_claims = (0..file.side_claims.proteins.len() as u32)
+            .into_par_iter()
+            .with_min_len(2048)
+            .map(find)
+            .collect();
+        joined.proteins.products = choose_products(file, &joined);
     }
     check_overlap(files, &joined, summary)?;
     note_case_twins(&joined.proteins, summary);
@@ -176,6 +192,21 @@ fn join_annotations(
         None
     };
     names.iter().zip(matches).map(count).collect()
+}
+
+/// Of a protein's several entries in the annotations, one with labels wins, and then the shortest identifier.
+fn choose_products(file: &Contents, joined: &Joined) -> Vec<Option<GeneProduct>> {
+    let claims = &file.side_claims;
+    let mut entries: Vec<_> =
+        claims.products.iter().map(|&(name, words)| (claims.proteins.get(name), name, words)).collect();
+    entries.sort_by_cached_key(|&(id, ..)| (file.proteins.find(id).is_none(), id.len(), id));
+    let mut products = vec![None; if entries.is_empty() { 0 } else { joined.proteins.ids.len() }];
+    for (id, name, words) in entries {
+        let Some(protein) = joined.in_side_claims[name as usize] else { continue };
+        let [database, kind] = words.map(|word| claims.words.get(word).into());
+        products[protein as usize].get_or_insert(GeneProduct { database, id: id.into(), kind });
+    }
+    products
 }
 
 fn describe_proteins(

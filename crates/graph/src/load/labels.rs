@@ -2,83 +2,126 @@
 
 use std::collections::BTreeMap;
 
+use mnet_tabular::{Error, OptionKey, a_few, message, quoted};
+
+use super::join::Joined;
+use crate::dataset::{Labels, Term};
 use crate::formats::Contents;
-use crate::ontology::ANY_ASPECT;
-use crate::{
-    AspectSummary, Error, Inputs, Labels, Ontology, OntologyTerm, Summary, Term, aspect_name, quoted,
-};
-use mnet_tabular::a_few;
-use mnet_tabular::{OptionKey, message};
+use crate::inputs::Inputs;
+use crate::members::Members;
+use crate::ontology::{ANY_ASPECT, Ontology, OntologyTerm, aspect_name};
+use crate::sparse::{filled_rows, from_entries};
+use crate::summary::{AspectSummary, Summary};
 
 /// What labels are made from, besides the annotations.
-pub struct Sources<'a> {
+pub struct Options<'a> {
     pub inputs: &'a Inputs,
+    pub members: Members,
     pub ontology: Option<&'a Ontology>,
     pub names: Option<&'a Contents>,
 }
 
-/// `in_file` gives the protein of each of the file's names.
+/// Each aspect's labels, and the members of every term of the ontology.
 pub fn build(
     file: &mut Contents,
-    in_file: &[Option<u32>],
-    proteins: usize,
-    sources: &Sources,
+    joined: &Joined,
+    options: &Options,
     summary: &mut Summary,
-) -> Result<Vec<Labels>, Error> {
-    let flat;
-    let ontology = match sources.ontology {
+) -> Result<(Vec<Labels>, Vec<u32>), Error> {
+    let ontology = match options.ontology {
         Some(ontology) => ontology,
-        None => {
-            flat = flat_ontology(file, sources.inputs, summary);
-            &flat
-        }
+        None => &flat_ontology(file, options.inputs, summary)?,
     };
-    let direct = direct_terms(file, in_file, proteins, ontology)?;
+    let proteins = joined.proteins.ids.len();
+    let direct = direct_terms(file, &joined.in_annotations, proteins, ontology)?;
     let mut propagator = ontology.propagator();
     let mut sizes = vec![0; ontology.terms().len()];
     for terms in &direct {
         propagator.closure(terms.iter().copied()).iter().for_each(|&term| sizes[term as usize] += 1);
     }
 
-    let aspects = choose_terms(ontology, &sizes, sources.inputs, summary)?;
+    let aspects = choose_terms(ontology, &sizes, options, summary)?;
     let mut places = vec![None; sizes.len()];
     for (aspect, (_, terms)) in aspects.iter().enumerate() {
         (0..).zip(terms).for_each(|(column, &term)| places[term as usize] = Some((aspect, column)));
     }
-    let mut entries = vec![Vec::new(); aspects.len()];
-    let mut kept = Vec::new();
-    for (protein, terms) in (0..).zip(&direct) {
-        kept.extend(
-            propagator.closure(terms.iter().copied()).iter().filter_map(|&term| places[term as usize]),
-        );
-        kept.sort_unstable();
-        kept.drain(..).for_each(|(aspect, column)| entries[aspect].push((protein, column, 1.0)));
+    let side_terms: Vec<&[u32]> =
+        file.side_claims.terms.iter().map(|id| ontology.resolve(id).unwrap_or_default()).collect();
+    let by_protein = |claims: &[(u32, u32)]| {
+        let mut direct = vec![Vec::new(); proteins];
+        for &(name, term) in claims {
+            joined.in_side_claims[name as usize]
+                .inspect(|&at| direct[at as usize].extend(side_terms[term as usize]));
+        }
+        direct
+    };
+    let (electronic, denials) =
+        (by_protein(&file.side_claims.electronic), by_protein(&file.side_claims.denied));
+    // For each denied term, the kept terms that imply it.
+    let mut below: BTreeMap<u32, Vec<u32>> =
+        denials.iter().flatten().map(|&term| (term, Vec::new())).collect();
+    for &kept in aspects.iter().flat_map(|(_, terms)| terms).filter(|_| !file.side_claims.denied.is_empty()) {
+        for term in propagator.closure([kept]) {
+            below.entry(*term).and_modify(|below| below.push(kept));
+        }
     }
+    let matrices = |terms_of: &mut dyn FnMut(usize) -> Vec<u32>| {
+        let mut entries = vec![Vec::new(); aspects.len()];
+        for protein in 0..proteins {
+            let mut kept: Vec<_> =
+                terms_of(protein).into_iter().filter_map(|term| places[term as usize]).collect();
+            kept.sort_unstable();
+            kept.dedup();
+            kept.into_iter().for_each(|(aspect, column)| entries[aspect].push((protein as u32, column, 1.0)));
+        }
+        let matrix =
+            |(entries, (_, terms)): (_, &(_, Vec<u32>))| from_entries((proteins, terms.len()), entries);
+        entries.into_iter().zip(&aspects).map(matrix).collect::<Vec<_>>()
+    };
+    let members = matrices(&mut |protein| propagator.closure(direct[protein].iter().copied()).into());
+    let electronic = matrices(&mut |protein| propagator.closure(electronic[protein].iter().copied()).into());
+    let denied = matrices(&mut |protein| {
+        let is_label = |term: u32| {
+            places[term as usize]
+                .is_some_and(|(aspect, column)| members[aspect].get(protein, column as usize).is_some())
+        };
+        denials[protein]
+            .iter()
+            .flat_map(|term| &below[term])
+            .copied()
+            .filter(|&term| !is_label(term))
+            .collect()
+    });
 
     let mut describe = |&index: &u32| {
         let term = &ontology.terms()[index as usize];
         let implied = propagator.closure([index]).iter().filter(|&&other| other != index);
         let mut ancestors: Vec<u32> = implied.filter_map(|&other| Some(places[other as usize]?.1)).collect();
         ancestors.sort_unstable();
-        let given = sources
+        let given = options
             .names
             .and_then(|names| Some(&names.term_facts[names.terms.find(&term.id)? as usize].name));
         let name = given.filter(|name| !name.is_empty()).unwrap_or(&term.name).clone();
         Term { id: term.id.clone(), name, ancestors, is_root: term.is_root }
     };
     let mut labels = Vec::new();
-    for ((mut counts, terms), entries) in aspects.into_iter().zip(entries) {
-        (counts.labels, counts.proteins) = (entries.len(), entries.chunk_by(|a, b| a.0 == b.0).count());
-        let members = super::sparse((proteins, terms.len()), entries.into_iter());
+    for ((mut counts, terms), ((members, denied), electronic)) in
+        aspects.into_iter().zip(members.into_iter().zip(denied).zip(electronic))
+    {
+        (counts.labels, counts.proteins) = (members.nnz(), filled_rows(&members).len());
+        let reference_members = crate::sparse::Sparse::zero((0, terms.len()));
+        let terms = terms.iter().map(&mut describe).collect();
         labels.push(Labels {
             aspect: counts.aspect.clone(),
-            terms: terms.iter().map(&mut describe).collect(),
+            terms,
             members,
-            reference_members: crate::Sparse::zero((0, terms.len())),
+            denied,
+            electronic,
+            reference_members,
         });
         summary.aspects.push(counts);
     }
-    if let Some(names) = sources.names.filter(|names| {
+    if let Some(names) = options.names.filter(|names| {
         !labels.iter().flat_map(|labels| &labels.terms).any(|term| names.terms.find(&term.id).is_some())
     }) {
         summary.notes.push(
@@ -90,15 +133,13 @@ pub fn build(
             .into(),
         );
     }
-    Ok(labels)
+    Ok((labels, sizes.into_iter().map(|size| size as u32).collect()))
 }
 
 /// The file's own terms, with no links between them.
-fn flat_ontology(file: &Contents, inputs: &Inputs, summary: &mut Summary) -> Ontology {
+fn flat_ontology(file: &Contents, inputs: &Inputs, summary: &mut Summary) -> Result<Ontology, Error> {
     let unplaced = if let [only] = &inputs.aspects[..] { aspect_name(only) } else { ANY_ASPECT };
-    if file.taxa.kept().is_some()
-        || (file.is_recognised && file.term_facts.iter().all(|facts| facts.name.is_empty()))
-    {
+    if file.needs_ontology {
         summary.notes.push(message!(
             "no ontology was given, so a protein has only its own terms and none of their ancestors; add ",
             OptionKey::new("ontology")
@@ -110,7 +151,7 @@ fn flat_ontology(file: &Contents, inputs: &Inputs, summary: &mut Summary) -> Ont
         aspect: facts.aspect.unwrap_or(unplaced).into(),
         ..OntologyTerm::default()
     });
-    terms.collect::<Vec<_>>().into()
+    Ontology::new(terms.collect(), Vec::new(), None)
 }
 
 /// Each protein's terms as the file gives them, in today's identifiers.
@@ -154,7 +195,7 @@ fn direct_terms(
 fn choose_terms(
     ontology: &Ontology,
     sizes: &[usize],
-    inputs: &Inputs,
+    Options { inputs, members, .. }: &Options,
     summary: &mut Summary,
 ) -> Result<Vec<(AspectSummary, Vec<u32>)>, Error> {
     let mut used: BTreeMap<(usize, &str), Vec<u32>> = BTreeMap::new();
@@ -181,13 +222,13 @@ fn choose_terms(
         used.retain(|(_, aspect), _| wanted.contains(aspect));
     }
 
-    let (least, most) = (inputs.min_members, inputs.max_members);
     let (mut aspects, mut empty) = (Vec::new(), Vec::new());
     for ((_, aspect), mut terms) in used {
         let count =
             |test: &dyn Fn(usize) -> bool| terms.iter().filter(|&&term| test(sizes[term as usize])).count();
-        let (terms_too_small, terms_too_large) = (count(&|size| size < least), count(&|size| size > most));
-        terms.retain(|&term| (least..=most).contains(&sizes[term as usize]));
+        let (terms_too_small, terms_too_large) =
+            (count(&|size| size < members.min), count(&|size| size >= members.min && !members.admits(size)));
+        terms.retain(|&term| members.admits(sizes[term as usize]));
         terms.sort_unstable_by_key(|&term| &ontology.terms()[term as usize].id);
         if terms.is_empty() {
             empty.push(format!(
@@ -206,7 +247,7 @@ fn choose_terms(
         aspects.push((counts, terms));
     }
     let problem = message!(
-        format!("no term has {least} to {most} members: {}; change ", empty.join("; ")),
+        format!("no term has {members} members: {}; change ", empty.join("; ")),
         OptionKey::new("min-members"),
         " or ",
         OptionKey::new("max-members")

@@ -2,16 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use mnet_tabular::{OptionKey, message};
+use mnet_tabular::{Error, FileSummary, Names, OptionKey, message};
 use serde::Serialize;
 
+use super::builder::DatasetBuilder;
 use super::files::{self, Files};
 use crate::annotations::read_alone;
+use crate::dataset::{Dataset, Labels};
 use crate::formats::Contents;
 use crate::identifiers::{Catalog, Genes, Match};
-use crate::ontology::ANY_ASPECT;
-use crate::{Dataset, Error, FileSummary, Inputs, Labels, Names, Ontology, Purpose, Sparse, Summary};
-use mnet_tabular::read::Lines;
+use crate::inputs::{Inputs, Purpose};
+use crate::ontology::{ANY_ASPECT, Ontology};
+use crate::sparse::Sparse;
+use crate::summary::Summary;
 
 /// GO's experimental evidence codes, those for high throughput included.
 const EXPERIMENTAL: [&str; 11] =
@@ -32,16 +35,17 @@ pub struct Releases {
     pub earlier: Dataset,
     /// For each aspect, proteins by terms: the later experimental labels of the proteins that had none before.
     pub gained: Vec<Sparse>,
+    /// Likewise all the later labels of those proteins, by the evidence that the inputs admit.
+    pub curated: Vec<Sparse>,
 }
 
 /// Loads `inputs` for evaluation, and matches the `later` release to its proteins and terms.
 pub fn load_releases(inputs: &Inputs, later: &LaterRelease) -> Result<(Releases, Summary), Error> {
-    let Some(earlier_path) = &inputs.annotations else { return Err(super::no_annotations()) };
-    if earlier_path == mnet_tabular::read::STDIN || (earlier_path.exists() && !earlier_path.is_file()) {
-        return Err(Error::in_file(
-            earlier_path,
-            "the earlier release is read twice, so it must be a plain file",
-        ));
+    let builder = DatasetBuilder::new(inputs.clone());
+    let earlier_path = builder.require_annotations()?;
+    let is_pipe = |path: &&Path| *path == mnet_tabular::read::STDIN || (path.exists() && !path.is_file());
+    if let Some(path) = [earlier_path, &later.annotations].into_iter().find(is_pipe) {
+        return Err(Error::in_file(path, "a release is read twice, so it must be a plain file"));
     }
     if later.ontology.is_some() && inputs.ontology.is_none() {
         return Err(Error::Setting(message!(
@@ -50,8 +54,7 @@ pub fn load_releases(inputs: &Inputs, later: &LaterRelease) -> Result<(Releases,
             OptionKey::new("ontology")
         )));
     }
-    let (earlier, mut summary, files) =
-        super::assemble_keeping_files(inputs, Purpose::Evaluate, &Lines::open)?;
+    let (earlier, mut summary, files) = builder.build_keeping_files(Purpose::Evaluate)?;
 
     let taxon = files.annotations.iter().chain(&files.networks).find_map(|file| file.summary.taxon);
     let experimental = Inputs {
@@ -63,21 +66,29 @@ pub fn load_releases(inputs: &Inputs, later: &LaterRelease) -> Result<(Releases,
     // Releases of one source share their layout.
     let format = files::setting(&inputs.formats, earlier_path).map(String::as_str);
     let columns = files::setting(&inputs.columns, earlier_path).map_or(&[][..], Vec::as_slice);
-    let read = |path: &Path| read_alone(path, &experimental, taxa, format, columns);
-    let ((before, after), later_ontology) = rayon::join(
-        || rayon::join(|| read(earlier_path), || read(&later.annotations)),
-        || later.ontology.as_deref().map(Ontology::read).transpose(),
+    let read = |path: &Path, inputs| read_alone(path, inputs, taxa, format, columns);
+    let ((before, after), (all_after, later_ontology)) = rayon::join(
+        || rayon::join(|| read(earlier_path, &experimental), || read(&later.annotations, &experimental)),
+        || (read(&later.annotations, inputs), later.ontology.as_deref().map(Ontology::read).transpose()),
     );
-    let (before, mut after, later_ontology) = (before?, after?, later_ontology?);
+    let (before, mut after, all_after, later_ontology) = (before?, after?, all_after?, later_ontology?);
 
-    let ontology = files.ontology.as_ref().map(|(ontology, _)| ontology);
+    let ontology = files.ontology.as_ref().map(|(ontology, _)| &**ontology);
     let [in_before, in_after] = match_proteins(&earlier, &files, [&before, &after]);
+    let [_, in_all_after] = match_proteins(&earlier, &files, [&before, &all_after]);
     let implied = implied_terms(&after, ontology, later_ontology.as_ref());
-    let gained = earlier.aspects.iter().map(|labels| {
-        let was_known = annotated_in(labels, &before, &in_before, ontology);
-        gained_labels(labels, &after, &in_after, &implied, &was_known)
-    });
-    let gained = gained.collect();
+    let all_implied = implied_terms(&all_after, ontology, later_ontology.as_ref());
+    let (gained, curated) = earlier
+        .aspects
+        .iter()
+        .map(|labels| {
+            let was_known = annotated_in(labels, &before, &in_before, ontology);
+            (
+                gained_labels(labels, &after, &in_after, &implied, &was_known),
+                gained_labels(labels, &all_after, &in_all_after, &all_implied, &was_known),
+            )
+        })
+        .unzip();
 
     let is_placed: Vec<bool> = implied.iter().map(|ids| !ids.is_empty()).collect();
     for &(_, term) in after.annotations.iter().filter(|&&(_, term)| !is_placed[term as usize]) {
@@ -89,7 +100,7 @@ pub fn load_releases(inputs: &Inputs, later: &LaterRelease) -> Result<(Releases,
     files.account(&mut summary);
     summary.files.extend([&later.annotations].into_iter().chain(&later.ontology).cloned());
     summary.read.push(FileSummary { taxon, ..after.summary });
-    Ok((Releases { earlier, gained }, summary))
+    Ok((Releases { earlier, gained, curated }, summary))
 }
 
 /// The protein that each name of each release means. Both go through the same tables, so that a protein whose
@@ -179,5 +190,8 @@ fn gained_labels(
     }
     entries.sort_unstable();
     entries.dedup();
-    super::sparse(labels.members.shape(), entries.into_iter().map(|(protein, column)| (protein, column, 1.0)))
+    crate::sparse::from_entries(
+        labels.members.shape(),
+        entries.into_iter().map(|(protein, column)| (protein, column, 1.0)),
+    )
 }

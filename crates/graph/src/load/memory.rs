@@ -1,11 +1,15 @@
 //! Inputs that a program holds in memory, beside those in files.
 
 use std::collections::BTreeMap;
+use std::io::Cursor;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use crate::{Dataset, Error, Inputs, Matched, Purpose, Summary, load_from, quoted};
-use mnet_tabular::a_few;
-use mnet_tabular::read::{Frame, Lines};
+use mnet_tabular::Error;
+use mnet_tabular::read::{Column, Frame, Lines};
+
+use crate::formats::{self, Contents, Expression, Request};
+use crate::layout::Kind;
 
 /// No folder on a disk is likely to be called so.
 const FOLDER: &str = "<memory>";
@@ -13,93 +17,103 @@ const FOLDER: &str = "<memory>";
 /// Where one input comes from.
 #[derive(Clone, Debug)]
 pub enum Source {
+    /// A file, or for networks a folder.
     File(PathBuf),
-    /// Its format is recognised as a file's would be.
+    /// What a file would hold, plain or gzipped.
+    Bytes(Arc<[u8]>),
+    /// A table whose layout is judged as a file's would be.
     Table(Frame),
-    /// The edges of a graph or the entries of a matrix, whose columns need no guess.
+    /// A table of two names and perhaps a weight, in that order: a graph's edges, or a matrix's entries.
     Entries(Frame),
+    /// A matrix to build a network from.
+    Expression(Arc<Expression>),
 }
 
-/// Sources under made-up paths, which [`Inputs`] can name among real ones.
-#[derive(Debug, Default)]
-pub struct Memory {
-    sources: BTreeMap<PathBuf, Source>,
-    nodes: Vec<String>,
+impl Source {
+    /// Two proteins and a weight for each edge.
+    pub fn edges<S: AsRef<str>>(edges: impl IntoIterator<Item = (S, S, f32)>) -> Self {
+        let (firsts, seconds, weights): (Vec<S>, Vec<S>, _) =
+            edges.into_iter().map(|(a, b, weight)| (a, b, f64::from(weight))).collect();
+        Self::Entries(Frame::new(
+            None,
+            vec![Column::of_texts(firsts), Column::of_texts(seconds), Column::Numbers(weights)],
+        ))
+    }
+
+    /// Proteins and their terms, two names of each gene, or terms and their names.
+    pub fn pairs<S: AsRef<str>>(pairs: impl IntoIterator<Item = (S, S)>) -> Self {
+        let (firsts, seconds): (Vec<S>, Vec<S>) = pairs.into_iter().unzip();
+        Self::Entries(Frame::new(None, vec![Column::of_texts(firsts), Column::of_texts(seconds)]))
+    }
 }
+
+impl From<PathBuf> for Source {
+    fn from(path: PathBuf) -> Self {
+        Self::File(path)
+    }
+}
+
+impl From<Expression> for Source {
+    fn from(matrix: Expression) -> Self {
+        Self::Expression(matrix.into())
+    }
+}
+
+/// Sources under made-up paths, which can be named among real ones.
+#[derive(Clone, Debug, Default)]
+pub struct Memory(BTreeMap<PathBuf, Source>);
 
 impl Memory {
     /// The path to use for `source`. A file keeps its own; messages call anything else `name`.
     pub fn add(&mut self, name: &str, source: Source) -> PathBuf {
         match source {
             Source::File(path) => path,
-            table => self.insert(Path::new(FOLDER).join(name), table),
+            source => self.rename(name, source),
         }
     }
 
-    /// The path to use for a network that is to be called `name`, even if it is a file.
-    pub fn add_network(&mut self, name: &str, source: Source) -> Result<PathBuf, Error> {
-        let path = Path::new(FOLDER).join("networks").join(name);
-        let problem = if path.file_name() != Some(name.as_ref()) || name.is_empty() {
-            "cannot name a network, as it could not name a file"
-        } else if self.sources.contains_key(&path) {
-            "names two networks"
-        } else {
-            return Ok(self.insert(path, source));
-        };
-        Err(Error::setting(format!("{} {problem}", quoted(name))))
+    /// Like [`add`](Self::add), but a file is called `name` too.
+    pub(super) fn rename(&mut self, name: impl AsRef<Path>, source: Source) -> PathBuf {
+        let path = Path::new(FOLDER).join(name);
+        self.0.insert(path.clone(), source);
+        path
     }
 
-    /// Takes the nodes of a graph or a matrix, so that the summary can tell of those that have no edge.
-    pub fn expect_nodes(&mut self, nodes: Vec<String>) {
-        self.nodes.extend(nodes);
-    }
-
-    /// Like [`load`](crate::load), for `inputs` that may name these sources.
-    pub fn load(&self, inputs: &Inputs, purpose: Purpose) -> Result<(Dataset, Summary), Error> {
-        let mut inputs = inputs.clone();
-        let single = inputs.annotations.iter().chain(&inputs.term_names);
-        for path in inputs.networks.iter().chain(&inputs.aliases).chain(single) {
-            if let Some(Source::Entries(frame)) = self.sources.get(path) {
-                let columns = (1..=frame.width()).map(|column| column.to_string()).collect();
-                inputs.columns.insert(path.display().to_string(), columns);
-            }
-        }
-        let (dataset, mut summary) =
-            load_from(&inputs, purpose, &|path| self.open(path)).map_err(|error| self.show_row(error))?;
-        let isolated = Matched::new(&self.nodes, &dataset.proteins).unknown;
-        if !isolated.is_empty() {
-            summary.notes.push(
-                format!(
-                    "{} nodes have no edge in any network and are left out, such as {}",
-                    isolated.len(),
-                    a_few(isolated.iter().map(String::as_str))
-                )
-                .into(),
-            );
-        }
-        Ok((dataset, summary))
+    /// The file behind a `path` that was renamed; else the path itself.
+    pub(super) fn real<'a>(&'a self, path: &'a Path) -> &'a Path {
+        if let Some(Source::File(file)) = self.0.get(path) { file } else { path }
     }
 
     /// Opens one of these sources, or else a file.
     pub fn open(&self, path: &Path) -> Result<Lines, Error> {
-        match self.sources.get(path) {
+        match self.0.get(path) {
             Some(Source::Table(frame) | Source::Entries(frame)) => Ok(Lines::of_frame(path, frame.clone())),
-            Some(Source::File(file)) => Ok(Lines::open(file)?.called(path)),
-            None => Lines::open(path),
+            Some(Source::Bytes(bytes)) => Lines::new(path, Cursor::new(bytes.clone())),
+            Some(Source::Expression(_)) => {
+                Err(Error::wrong_kind(path, "an expression matrix", "a table of names"))
+            }
+            Some(Source::File(_)) | None => Lines::open(self.real(path)),
         }
     }
 
-    /// Makes an error about a line of one of these sources point to where the user can look.
-    pub fn show_row(&self, error: Error) -> Error {
-        let Error::File { path, line: Some(line), problem } = &error else { return error };
-        match self.sources.get(path) {
-            Some(Source::File(file)) => Error::at_line(file, *line, problem),
-            _ => error,
-        }
-    }
-
-    fn insert(&mut self, path: PathBuf, source: Source) -> PathBuf {
-        self.sources.insert(path.clone(), source);
-        path
+    pub(super) fn read(&self, path: &Path, request: &Request) -> Result<Contents, Error> {
+        let mut contents = match (self.0.get(path), request.kind) {
+            (Some(Source::Expression(matrix)), Kind::Network) => matrix.read(path, request),
+            (Some(Source::Entries(frame)), kind) => {
+                let columns: Vec<String> = (1..=frame.width()).map(|column| column.to_string()).collect();
+                let own = match kind {
+                    Kind::Network => Some("edges"),
+                    Kind::Annotations => Some("literal-pairs"),
+                    Kind::Aliases | Kind::TermNames => None,
+                };
+                formats::read(
+                    self.open(path)?,
+                    &Request { format: request.format.or(own), columns: &columns, ..*request },
+                )
+            }
+            _ => formats::read(self.open(path)?, request),
+        }?;
+        contents.called = path.into();
+        Ok(contents)
     }
 }

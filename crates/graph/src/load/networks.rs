@@ -2,11 +2,15 @@
 
 use std::path::Path;
 
+use mnet_tabular::{Error, quoted};
 use rayon::prelude::*;
 
+use crate::dataset::Network;
 use crate::formats::Contents;
+use crate::limits;
 use crate::similarity::keep_heaviest;
-use crate::{Error, Network, Summary, limits, quoted};
+use crate::sparse::{Sparse, from_entries};
+use crate::summary::Summary;
 
 const EXTENSIONS: [&str; 19] = [
     "gz", "bgz", "txt", "tsv", "csv", "tab", "tab2", "tab3", "mitab", "sif", "gmt", "gct", "m8", "out",
@@ -35,7 +39,7 @@ pub fn build(
     proteins: usize,
     summary: &mut Summary,
 ) -> Result<Vec<Network>, Error> {
-    let built: Vec<Vec<(Vec<String>, crate::Sparse)>> = files
+    let built: Vec<Vec<(Vec<String>, Sparse)>> = files
         .par_iter_mut()
         .zip(in_files)
         .map(|(file, in_file)| build_file(file, in_file, proteins))
@@ -105,11 +109,7 @@ fn repeats_note(networks: &[Network]) -> Option<String> {
 }
 
 /// A file's matrices, each with the names that it could take, shortest first.
-fn build_file(
-    file: &mut Contents,
-    in_file: &[Option<u32>],
-    proteins: usize,
-) -> Vec<(Vec<String>, crate::Sparse)> {
+fn build_file(file: &mut Contents, in_file: &[Option<u32>], proteins: usize) -> Vec<(Vec<String>, Sparse)> {
     let mut built = Vec::new();
     for mut network in std::mem::take(&mut file.networks) {
         let rows = network.edges.len();
@@ -123,7 +123,7 @@ fn build_file(
         file.summary.drop_many("edges between two names of one protein", rows - joined);
         file.summary.drop_many("repeats of an edge", joined - edges.len());
 
-        let path = &file.summary.path;
+        let path = &file.called;
         let folder = path.parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy();
         let parts: Vec<String> = [folder.into_owned(), stem(path)]
             .into_iter()
@@ -134,7 +134,7 @@ fn build_file(
             .rev()
             .map(|first| parts[first..].join("_").replace(char::is_control, "_"))
             .collect();
-        built.push((names, super::sparse((proteins, proteins), edges.iter().copied())));
+        built.push((names, from_entries((proteins, proteins), network.edges)));
     }
     built
 }

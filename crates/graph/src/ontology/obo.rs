@@ -1,8 +1,10 @@
 //! The OBO format, as far as propagation needs it. Every other line is ignored, well-formed or not.
 
-use super::{ANY_ASPECT, Ontology, OntologyTerm, aspect_name};
-use crate::{Error, Names, limits};
 use mnet_tabular::read::Lines;
+use mnet_tabular::{Error, Names};
+
+use super::terms::{ANY_ASPECT, Ontology, OntologyTerm, RetiredId, aspect_name};
+use crate::limits;
 
 /// How many times in a row a replacement may itself be obsolete.
 const LONGEST_REPLACEMENT_CHAIN: usize = 8;
@@ -35,7 +37,7 @@ pub fn is_obo<'a>(mut lines: impl Iterator<Item = &'a str>) -> bool {
     lines.any(|line| line.trim() == "[Term]" || line.starts_with("format-version:"))
 }
 
-pub fn parse(lines: &mut Lines) -> Result<Ontology, Error> {
+pub fn parse_obo(lines: &mut Lines) -> Result<Ontology, Error> {
     let (mut document, mut line) = (Document::default(), String::new());
     // The tags of the open [Term], held back because `id` need not come first.
     let mut tags: Option<Vec<(String, String)>> = None;
@@ -70,8 +72,8 @@ pub fn parse(lines: &mut Lines) -> Result<Ontology, Error> {
         }
     }
     document.add(&tags.unwrap_or_default());
-    let ontology = document.link();
-    if ontology.terms.is_empty() {
+    let ontology = document.link()?;
+    if ontology.terms().is_empty() {
         return Err(Error::in_file(lines.path(), "the ontology has no terms"));
     }
     Ok(ontology)
@@ -118,7 +120,7 @@ impl Document {
         self.stanzas[id as usize] = stanza;
     }
 
-    fn link(self) -> Ontology {
+    fn link(self) -> Result<Ontology, Error> {
         let live: Vec<u32> =
             self.order.iter().copied().filter(|&id| !self.stanzas[id as usize].is_obsolete).collect();
         let mut meanings: Vec<Option<Vec<u32>>> = vec![None; self.stanzas.len()];
@@ -159,14 +161,17 @@ impl Document {
             let term = &mut terms[parent as usize];
             term.is_root = term.parents.is_empty() && !is_cut_off;
         }
-        let obsolete = (0..).zip(&self.stanzas).filter(|(_, it)| it.is_obsolete && it.main.is_none());
-        Ontology {
-            terms,
-            ids: self.ids,
-            meanings,
-            obsolete: obsolete.map(|(id, _)| id).collect(),
-            release: self.release,
-        }
+        let describe = |id: usize| {
+            let stanza = &self.stanzas[id];
+            let (name, is_obsolete) = (stanza.name.clone(), stanza.is_obsolete && stanza.main.is_none());
+            Some(RetiredId {
+                id: self.ids.get(id as u32).into(),
+                name,
+                is_obsolete,
+                successors: meanings[id].clone()?,
+            })
+        };
+        Ontology::new(terms, retired.into_iter().filter_map(describe).collect(), self.release.clone())
     }
 }
 

@@ -1,8 +1,9 @@
 //! The cosine between genes' sets of features, each feature weighted by its rarity.
 
+use mnet_learn::TopK;
 use rayon::prelude::*;
 
-use super::{Edge, Nearest};
+use super::neighbours::{Edge, edges_to};
 
 /// Each gene's `wanted` most similar others. `pairs` are (gene, feature), sorted and distinct, with both
 /// numbered from 0 below `genes` and `features`. A feature weighs ln(genes with any / genes with it).
@@ -30,12 +31,12 @@ pub fn similar_pairs(pairs: &[(u32, u32)], genes: usize, features: usize, wanted
             }
         }
         mnet_interrupt::checkpoint();
-        let mut nearest = Nearest::new(wanted);
+        let mut nearest = TopK::new(wanted);
         for other in touched.drain(..) {
             let product = std::mem::take(&mut products[other as usize]);
-            nearest.offer((product / (lengths[gene as usize] * lengths[other as usize])) as f32, other);
+            nearest.offer(other, (product / (lengths[gene as usize] * lengths[other as usize])) as f32);
         }
-        nearest.into_edges(gene)
+        edges_to(gene, nearest)
     };
     sets.par_iter().map_init(|| (vec![0.0; genes], Vec::new()), pick).flatten_iter().collect()
 }

@@ -187,11 +187,67 @@ fn term_names_come_from_a_table_in_any_form_or_an_obo_file() {
 #[test]
 fn terms_are_cut_by_their_members_among_the_networks_proteins() {
     let rows = "A GO:1\nB GO:1\nC GO:1\nA GO:2\nB GO:2\nX GO:2\nA GO:3\nA GO:3\nX GO:3\n";
-    let files = annotated(rows).with(|inputs| (inputs.min_members, inputs.max_members) = (2, 2));
+    let files = annotated(rows).with(|inputs| {
+        (inputs.min_members, inputs.max_members) = (Some(2), Some(mnet_graph::MaxMembers(Some(2))))
+    });
     assert_eq!(files.labels(), ["A GO:2", "B GO:2"]);
     let counts = &files.load().1.aspects[0];
     assert_eq!((counts.terms_too_small, counts.terms_too_large), (1, 1));
     files
-        .with(|inputs| (inputs.min_members, inputs.max_members) = (10, 300))
+        .with(|inputs| {
+            (inputs.min_members, inputs.max_members) = (Some(10), Some(mnet_graph::MaxMembers(Some(300))))
+        })
         .refuses(&["10 to 300", "--min-members"]);
+}
+
+#[test]
+fn denials_reach_down_and_electronic_labels_up_whatever_the_evidence_filter() {
+    // 1 <- 2 <- 3 <- 4, and 2 <- 5.
+    let stanza = |(term, parent)| format!("[Term]\nid: GO:{term}\nalt_id: GO:1{term}\nis_a: GO:{parent}\n");
+    let obo = "data-version: releases/2024-06-10\n[Term]\nid: GO:1\n".to_owned()
+        + &[(2, 1), (3, 2), (4, 3), (5, 2)].map(stanza).concat();
+    let row = |gene: &str, term, qualifier: &str, code| {
+        gaf(&format!("P{gene}"), gene, "", term)
+            .replace("\t\tGO", &format!("\t{qualifier}\tGO"))
+            .replace("IDA", code)
+            .replace("9606", "559292")
+    };
+    let rows = [
+        row("A", "GO:4", "", "IDA"),
+        row("A", "GO:5", "", "IDA"),
+        row("B", "GO:12", "NOT|enables", "IKR"),
+        row("B", "GO:3", "", "IDA"),
+        row("C", "GO:3", "", "IEA"),
+        row("C", "GO:5", "NOT", "IEA"),
+    ];
+    let (dataset, _) = network("A B\nB C\nC D\n").annotations(rows.concat()).ontology(&obo).load();
+    let pairs = |has: fn(&mnet_graph::Dataset, _, _) -> bool| {
+        let all = ["A", "B", "C"].into_iter().flat_map(|gene| (1..6).map(move |term| (gene, term)));
+        let held = all.filter(|(gene, term)| {
+            has(&dataset, dataset.protein(gene).unwrap(), dataset.term(&format!("GO:{term}")).unwrap())
+        });
+        held.map(|(gene, term)| format!("{gene}{term}")).collect::<Vec<_>>()
+    };
+    assert_eq!(pairs(mnet_graph::Dataset::is_denied), ["B4", "B5", "C5"]);
+    assert_eq!(pairs(mnet_graph::Dataset::is_electronic), ["C1", "C2", "C3"]);
+    let product = |protein| dataset.proteins.product(protein).map(|it| [&*it.database, &it.id, &it.kind]);
+    assert_eq!((product(2), product(3)), (Some(["DB", "PC", "protein"]), None));
+    assert_eq!((dataset.taxon, &dataset.term_sizes[..]), (Some(559_292), &[2, 2, 2, 1, 1][..]));
+    let ontology = dataset.ontology.unwrap();
+    assert_eq!(
+        (ontology.release(), ontology.resolve("GO:13")),
+        (Some("releases/2024-06-10"), Some(&[2][..]))
+    );
+}
+
+#[test]
+fn term_sizes_are_set_unset_or_without_a_limit() {
+    let members = |config: &str| {
+        toml::from_str::<mnet_graph::Inputs>(config)
+            .map(|it| it.members(mnet_graph::Members::PAPER).to_string())
+    };
+    assert_eq!(members("").unwrap(), "10 to 300");
+    assert_eq!(members("min-members = 3\nmax-members = 'none'").unwrap(), "3 or more");
+    assert_eq!(members("max-members = 50").unwrap(), "10 to 50");
+    assert!(members("max-members = 2.5").is_err());
 }

@@ -125,7 +125,7 @@ impl Server {
 }
 
 fn assert_runs(config: &Path) {
-    let inputs = Inputs { min_members: 1, ..read_config(config) };
+    let inputs = Inputs { min_members: Some(1), ..read_config(config) };
     assert_eq!(
         labels(&load(&inputs, Purpose::Evaluate).unwrap().0),
         ["4932.YAL001C GO:1", "4932.YAL002W GO:1"]

@@ -187,3 +187,19 @@ fn an_inspection_counts_coverage_and_shared_edges() {
     assert_eq!(inspection.repeated_edges, [2, 1, 2]);
     assert!(inspection.message().to_string().contains("net3 (66.7%)"));
 }
+
+#[test]
+fn parts_that_break_a_rule_make_no_data_set() {
+    use mnet_graph::{Dataset, Network};
+    let (dataset, _) = network("A B\nB C\n").load();
+    let [a, c] = ["A", "C"].map(|name| dataset.protein(name).unwrap());
+    let link = |edges: &[_]| Network::from_edges("own", &dataset.proteins, edges.to_vec());
+    let own = link(&[(c, a, 1.0), (a, c, 2.0)]).unwrap();
+    assert_eq!(
+        edges(&Dataset::new(dataset.proteins.clone(), vec![own.clone()], Vec::new()).unwrap(), 0),
+        ["A C 2"]
+    );
+    assert!(link(&[(a, a, 1.0)]).is_err() && link(&[(a, c, f32::NAN)]).is_err());
+    assert!(Network::new("lower", own.edges.transpose_view().to_csr()).is_err());
+    assert!(Dataset::new(network("A B\n").load().0.proteins, vec![own], Vec::new()).is_err());
+}

@@ -1,11 +1,8 @@
 //! Seeded property tests of the parsers.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::Cursor;
-use std::path::Path;
 
-use mnet_graph::{Inputs, Ontology, Purpose, format_names, load_from};
-use mnet_tabular::read::Lines;
+use mnet_graph::{Inputs, Ontology, format_names};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -114,10 +111,7 @@ proptest! {
     #[test]
     fn any_text_in_any_role_and_format_gives_a_sound_data_set_or_an_error(pieces in vec(select(&PIECES[..]), 0..60)) {
         let text = pieces.concat();
-        let open = |path: &Path| {
-            let content = match path.to_str() { Some("net") => "A B\n", Some("labels") => "A GO:1\n", _ => &text };
-            Lines::new(path, Cursor::new(content.to_owned()))
-        };
+        let open = |path: &str| match path { "net" => "A B\n", "labels" => "A GO:1\n", _ => &text }.to_owned();
         let roles: [fn(&mut Inputs); 5] = [
             |inputs| inputs.networks.push("x".into()),
             |inputs| inputs.annotations = Some("x".into()),
@@ -125,12 +119,12 @@ proptest! {
             |inputs| inputs.term_names = Some("x".into()),
             |inputs| inputs.ontology = Some("x".into()),
         ];
-        for (role, format) in roles.iter().flat_map(|role| format_names().into_iter().map(Some).chain([None]).map(move |format| (role, format))) {
-            let mut inputs = Inputs { networks: vec!["net".into()], annotations: Some("labels".into()), min_members: 1, ..Inputs::default() };
-            inputs.formats.extend(format.map(|format| ("x".into(), format.into())));
+        for ((role, name), format) in roles.iter().zip(["x", "annotations", "aliases_1", "term_names", "ontology"]).flat_map(|role| format_names().into_iter().map(Some).chain([None]).map(move |format| (role, format))) {
+            let mut inputs = Inputs { networks: vec!["net".into()], annotations: Some("labels".into()), min_members: Some(1), ..Inputs::default() };
+            inputs.formats.extend(format.map(|format| (name.into(), format.into())));
             role(&mut inputs);
-            if let Ok((dataset, _)) = load_from(&inputs, Purpose::Train, &open) {
-                prop_assert!(dataset.proteins.ids.is_sorted_by(|a, b| a < b) && !dataset.aspects.is_empty());
+            if let Ok((dataset, _)) = crate::support::load_texts(inputs, open) {
+                prop_assert!(dataset.check().is_ok() && !dataset.aspects.is_empty());
                 prop_assert!(dataset.networks.iter().flat_map(|network| &network.edges).all(|(&weight, (a, b))| a < b && weight > 0.0 && weight.is_finite()));
             }
         }

@@ -130,7 +130,7 @@ fn raw_annotations_give_the_rows_terms_and_labels_counted_in_python() {
             .unwrap();
         let (_, summary) = network(String::from_iter(genes))
             .with(|inputs| {
-                (inputs.annotations, inputs.max_members) = (Some(path), usize::MAX);
+                (inputs.annotations, inputs.max_members) = (Some(path), Some(mnet_graph::MaxMembers(None)));
                 inputs.ontology = ontology.map(|name| data.join("raw").join(name));
                 inputs.evidence.extend(name.contains("head").then(|| "all".into()));
             })

@@ -1,10 +1,6 @@
 //! A table with a header gives the same data set or a refusal, however it is arranged.
 
-use std::io::Cursor;
-use std::path::Path;
-
-use mnet_graph::{Dataset, Error, Inputs, Purpose, load_from};
-use mnet_tabular::read::Lines;
+use mnet_graph::{Dataset, Error, Inputs};
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
@@ -57,21 +53,22 @@ fn load(
         |cell: &dyn Fn(&Column) -> &str| columns.iter().map(cell).collect::<Vec<_>>().join(separator) + "\n";
     let text =
         order.iter().fold(line(&|column| &column.0), |text, &row| text + &line(&|column| &column.1[row]));
-    let open = |path: &Path| {
+    let open = |path: &str| {
         let id = |gene: usize| format!("{prefix}{gene:03}");
         let other = |row: &dyn Fn(usize) -> String| (0..300).map(row).collect();
-        let content: String = match path.to_str() {
-            Some(own) if own == part => text.clone(),
-            Some("net") => other(&|gene| format!("{} {}\n", id(gene), id(gene + 1))),
+        match path {
+            own if own == part => text.clone(),
+            "net" => other(&|gene| format!("{} {}\n", id(gene), id(gene + 1))),
             _ => other(&|gene| format!("{} GO:1\n", id(gene))),
-        };
-        Lines::new(path, Cursor::new(content))
+        }
     };
     let aliases = (part == "aliases").then(|| part.into()).into_iter().collect();
     let (networks, annotations) = (vec!["net".into()], Some("labels".into()));
     let inputs =
-        Inputs { networks, annotations, aliases, min_members: 1, neighbours: 3, ..Inputs::default() };
-    Ok(load_from(&inputs, Purpose::Train, &open)?.0)
+        Inputs { networks, annotations, aliases, min_members: Some(1), neighbours: 3, ..Inputs::default() };
+    let Dataset { proteins, networks, aspects, .. } = crate::support::load_texts(inputs, open)?.0;
+    // Without the taxon, which a constant column may state.
+    Dataset::new(proteins, networks, aspects)
 }
 
 #[test]

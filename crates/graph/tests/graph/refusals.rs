@@ -83,7 +83,7 @@ fn networks_that_are_too_large_only_together_are_refused() {
 
 #[test]
 fn a_setting_that_can_only_be_a_mistake_is_refused() {
-    network("A B\n").with(|inputs| inputs.min_members = 400).refuses(&["--min-members"]);
+    network("A B\n").with(|inputs| inputs.min_members = Some(400)).refuses(&["--min-members"]);
     network("A B\n")
         .with(|inputs| inputs.formats = [("other.txt".into(), "sif".into())].into())
         .refuses(&["other.txt"]);

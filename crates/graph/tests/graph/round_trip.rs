@@ -15,7 +15,10 @@ pub fn assert_export_loads_back(dataset: &Dataset) {
         (&again.proteins.ids, &again.proteins.symbols),
         (&dataset.proteins.ids, &dataset.proteins.symbols)
     );
-    assert!(again.networks == dataset.networks && again.aspects == dataset.aspects);
+    let kept = |dataset: &Dataset| -> Vec<_> {
+        dataset.aspects.iter().map(|it| (it.aspect.clone(), it.terms.clone(), it.members.clone())).collect()
+    };
+    assert!(again.networks == dataset.networks && kept(&again) == kept(dataset));
 }
 
 #[test]
@@ -50,7 +53,7 @@ fn exported_labels_keep_their_aspects_without_the_config() {
     files.inputs = Inputs {
         networks: vec!["out/networks".into()],
         annotations: Some("out/labels.tsv".into()),
-        min_members: 1,
+        min_members: Some(1),
         ..Inputs::default()
     };
     files.inputs.relative_to(files.folder.path());
@@ -67,7 +70,10 @@ fn an_export_stays_in_its_folder_and_mixes_with_no_older_one() {
     assert!(out.join(Path::new("networks/_.._.._escaped.tsv")).exists());
     dataset.networks[0].name = "other".into();
     export(&dataset, &out).unwrap();
-    assert_eq!(mnet_graph::files_in(&out.join("networks")).unwrap(), [out.join("networks/other.tsv")]);
+    assert_eq!(
+        mnet_tabular::read::files_in(&out.join("networks")).unwrap(),
+        [out.join("networks/other.tsv")]
+    );
     files.write("out/networks/mine.tsv", "C D\n");
     assert!(export(&dataset, &out).unwrap_err().to_string().contains("mine.tsv"));
 }

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use flate2::{Compression, write::GzEncoder};
-use mnet_graph::{Dataset, Inputs, Purpose, Summary, load_for_inspection};
+use mnet_graph::{Dataset, DatasetBuilder, Inputs, Purpose, Summary};
 use mnet_tabular::{Message, OptionValue};
 use tempfile::TempDir;
 
@@ -17,7 +17,7 @@ pub struct Files {
 impl Files {
     /// No files yet, and no least size for a term.
     pub fn new() -> Self {
-        let inputs = Inputs { min_members: 1, ..Inputs::default() };
+        let inputs = Inputs { min_members: Some(1), ..Inputs::default() };
         Self { folder: tempfile::tempdir().unwrap(), inputs, purpose: Purpose::Evaluate }
     }
 
@@ -62,7 +62,7 @@ impl Files {
 
     #[track_caller]
     pub fn load(&self) -> (Dataset, Summary) {
-        load_for_inspection(&self.inputs, self.purpose).unwrap_or_else(|error| panic!("{error}"))
+        DatasetBuilder::new(self.inputs.clone()).build(self.purpose).unwrap_or_else(|error| panic!("{error}"))
     }
 
     /// The first network's edges, as `A B 0.5`.
@@ -80,7 +80,7 @@ impl Files {
     /// Asserts that loading fails with a message that has all of `parts`.
     #[track_caller]
     pub fn refuses(&self, parts: &[&str]) {
-        match load_for_inspection(&self.inputs, self.purpose) {
+        match DatasetBuilder::new(self.inputs.clone()).build(self.purpose) {
             Ok((dataset, _)) => {
                 panic!("loaded {:?} and {:?}, not {parts:?}", edges(&dataset, 0), labels(&dataset))
             }
@@ -162,4 +162,22 @@ pub fn spelled(message: &Message) -> String {
             option.input.as_ref().map_or(String::new(), |input| format!("{input}="))
         )
     })
+}
+
+/// Loads `inputs` for training, with the `content` of each file that they name.
+pub fn load_texts(
+    mut inputs: Inputs,
+    content: impl Fn(&str) -> String,
+) -> Result<(Dataset, Summary), mnet_graph::Error> {
+    let source =
+        |path: &PathBuf| mnet_graph::Source::Bytes(content(path.to_str().unwrap()).as_bytes().into());
+    let (networks, aliases) = (std::mem::take(&mut inputs.networks), std::mem::take(&mut inputs.aliases));
+    let mut builder = DatasetBuilder::new(inputs.clone());
+    for path in &networks {
+        builder = builder.network(path.to_str().unwrap(), source(path))?;
+    }
+    builder = aliases.iter().map(source).fold(builder, DatasetBuilder::aliases);
+    builder = inputs.annotations.iter().map(source).fold(builder, DatasetBuilder::annotations);
+    builder = inputs.term_names.iter().map(source).fold(builder, DatasetBuilder::term_names);
+    inputs.ontology.iter().map(source).fold(builder, DatasetBuilder::ontology).build(Purpose::Train)
 }

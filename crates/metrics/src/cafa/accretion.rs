@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use mnet_graph::{Ontology, quoted};
+use mnet_graph::Ontology;
+use mnet_tabular::quoted;
 
 use super::truth::Truth;
 use mnet_tabular::Error;

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use mnet_graph::{Annotations, Ontology, quoted};
+use mnet_graph::{Annotations, Ontology};
+use mnet_tabular::quoted;
 use rayon::prelude::*;
 use serde::Serialize;
 

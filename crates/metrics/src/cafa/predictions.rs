@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use mnet_graph::{Names, Ontology};
+use mnet_graph::Ontology;
+use mnet_tabular::Names;
 
 use super::truth::{live_terms, note_missing_terms};
 use mnet_tabular::Error;

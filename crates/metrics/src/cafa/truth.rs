@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use mnet_graph::{Annotations, Names, Ontology, quoted};
+use mnet_graph::{Annotations, Ontology};
+use mnet_tabular::{Names, quoted};
 
 use mnet_tabular::Error;
 

@@ -14,7 +14,6 @@ use crate::config::Config;
 use crate::error::Error;
 use crate::study::SweepPlan;
 use crate::study::folds::Split;
-use crate::validation;
 
 #[derive(Serialize, Deserialize)]
 struct Stored<'a> {
@@ -79,7 +78,7 @@ impl JobPlan {
 
 /// The checksum vouches for the bytes, but not for the program that wrote them.
 fn fit_together(dataset: &Dataset, splits: &[Vec<Split>]) -> bool {
-    validation::check(dataset).is_ok()
+    dataset.check().is_ok()
         && dataset.aspects.len() == splits.len()
         && dataset.aspects.iter().zip(splits).all(|(labels, splits)| {
             let is_labelled = |&protein: &u32| {

@@ -90,7 +90,7 @@ impl File<'_> {
             Meaning::Unknown => (name.into(), Lookup::Unknown),
         };
         let network =
-            |(name, edges): (&str, Matrix)| Ok(Network { name: name.into(), edges: edges.into_sparse()? });
+            |(name, edges): (&str, Matrix)| Network::new(name, edges.into_sparse()?).map_err(parts::invalid);
         let term = |(id, name, ancestors, is_root): StoredTerm| Term {
             id: id.into(),
             name: name.into(),
@@ -99,17 +99,15 @@ impl File<'_> {
         };
         let labels = |(aspect, terms, members): (&str, Vec<StoredTerm>, Matrix)| {
             let terms = terms.into_iter().map(term).collect();
-            let members = members.into_sparse()?;
-            let reference_members = Sparse::zero((0, members.cols()));
-            Ok(Labels { aspect: aspect.into(), terms, members, reference_members })
+            Labels::new(aspect, terms, members.into_sparse()?).map_err(parts::invalid)
         };
         let names = self.names.into_iter().map(name).collect();
-        let dataset = Dataset {
-            homology: None,
-            proteins: Proteins { ids: texts(self.ids), symbols: texts(self.symbols), names },
-            networks: self.networks.into_iter().map(network).collect::<Result<_, Invalid>>()?,
-            aspects: self.aspects.into_iter().map(labels).collect::<Result<_, Invalid>>()?,
-        };
+        let dataset = Dataset::new(
+            Proteins::from_sorted(texts(self.ids), texts(self.symbols), names),
+            self.networks.into_iter().map(network).collect::<Result<_, Invalid>>()?,
+            self.aspects.into_iter().map(labels).collect::<Result<_, Invalid>>()?,
+        )
+        .map_err(parts::invalid)?;
 
         let (first, _) = self.learned.first().ok_or(Invalid("it has no aspect".into()))?;
         let settings =

@@ -36,3 +36,8 @@ pub(super) fn sparse(
     Sparse::try_new((starts.len() - 1, width), starts, columns, values)
         .map_err(|(.., why)| Invalid(format!("a matrix is malformed: {why}")))
 }
+
+/// Why a part of a data set could not be made.
+pub(super) fn invalid(why: mnet_graph::Error) -> Invalid {
+    Invalid(why.to_string())
+}

@@ -12,7 +12,6 @@ use super::parts::Parts;
 use super::{format_1, format_2};
 use crate::error::Error;
 use crate::model::Model;
-use crate::validation;
 
 impl Model {
     /// The kind of file that holds a model, with the format that is written.
@@ -65,7 +64,6 @@ impl Model {
             format_2::read(manifest, arrays)
         };
         let Parts { dataset, settings, parameters, learned, provenance } = parts.map_err(damaged)?;
-        validation::check(&dataset).map_err(damaged)?;
         let Some(learned) = learned else {
             return Ok(Self { is_refitted: true, ..Self::train(dataset, &settings, progress)? });
         };

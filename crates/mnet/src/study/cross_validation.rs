@@ -4,11 +4,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use mnet_graph::sparse::{column_counts, select_rows, without_rows};
-use mnet_graph::{Dataset, Opener, Sparse};
+use mnet_graph::{Dataset, Sparse};
 use mnet_interrupt::{Progress, Silent};
 use mnet_metrics::{Measures, Scores};
 use mnet_solver::{Fitted, Hidden, Networks, Problem, Settings};
 use mnet_tabular::read::Lines;
+use mnet_tabular::read::Opener;
 
 use super::checkpoints::{Checkpoints, Keys};
 use super::folds::{self, Split};

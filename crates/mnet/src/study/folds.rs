@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use mnet_graph::sparse::filled_rows;
-use mnet_graph::{Dataset, Labels, Opener};
+use mnet_graph::{Dataset, Labels};
 use mnet_metrics::k_fold;
+use mnet_tabular::read::Opener;
 use serde::{Deserialize, Serialize};
 
 use crate::config::{FoldsConfig, MAX_FOLDS};
 use crate::error::Error;
-use crate::validation;
 
 /// One fold's test proteins. All other labelled proteins are trained on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,7 +29,7 @@ pub(crate) fn of_aspects(
     open: Opener,
 ) -> Result<Vec<Vec<Split>>, Error> {
     config.check()?;
-    validation::check(dataset).map_err(|why| Error::InvalidDataset(why.0))?;
+    dataset.check().map_err(|why| Error::InvalidDataset(why.to_string()))?;
     let aspects = dataset.aspects.iter();
     let splits: Vec<Vec<Split>> = match &config.file {
         Some(path) => {

@@ -28,7 +28,7 @@ impl Forecast {
         predates the training release, these figures overstate what a forecast would reach.";
 
     /// Leaves out an aspect that has no protein to test, or none to train on.
-    pub fn new(Releases { earlier, gained }: Releases) -> Result<Self, Error> {
+    pub fn new(Releases { earlier, gained, .. }: Releases) -> Result<Self, Error> {
         let (mut splits, mut notes) = (vec![Vec::new(); gained.len()], Vec::new());
         for ((labels, gained), splits) in earlier.aspects.iter().zip(&gained).zip(&mut splits) {
             let (aspect, test, labelled) =

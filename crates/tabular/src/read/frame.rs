@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
+use crate::names::Names;
+
 /// The cells of one column.
 #[derive(Clone, Debug)]
 pub enum Column {
@@ -11,12 +13,20 @@ pub enum Column {
     Numbers(Vec<f64>),
 }
 
+impl Column {
+    pub fn of_texts(cells: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let mut texts = Names::default();
+        let codes = cells.into_iter().map(|cell| texts.intern(cell.as_ref()) as i32).collect();
+        Self::Coded { texts: texts.iter().map(String::from).collect(), codes }
+    }
+}
+
 /// Columns with or without titles. Unlike in a file, no row is ever taken for a header or a comment.
 #[derive(Clone, Debug)]
 pub struct Frame {
     pub(super) titles: Option<Vec<String>>,
-    /// Each with its numbers as text, made only if they turn out to be names.
-    columns: Arc<[(Column, OnceLock<Vec<String>>)]>,
+    /// Numbers come with a coded copy, which is made only if they turn out to be names.
+    columns: Arc<[(Column, OnceLock<Column>)]>,
 }
 
 impl Frame {
@@ -38,26 +48,29 @@ impl Frame {
         self.columns.iter().map(length).max().unwrap_or(0)
     }
 
-    /// The place of a cell among its column's distinct texts.
-    pub(super) fn code(&self, row: usize, column: usize) -> Option<usize> {
-        let (Column::Coded { texts, codes }, _) = self.columns.get(column)? else { return None };
-        usize::try_from(*codes.get(row)?).ok().filter(|&code| code < texts.len())
+    /// A cell's place among its column's distinct texts, and its text.
+    #[inline]
+    pub(super) fn coded(&self, row: usize, column: usize) -> Option<(usize, &str)> {
+        let cells = match self.columns.get(column)? {
+            (Column::Numbers(numbers), coded) => {
+                coded.get_or_init(|| Column::of_texts(numbers.iter().map(|&number| spell(number))))
+            }
+            (cells, _) => cells,
+        };
+        let Column::Coded { texts, codes } = cells else { return None };
+        let code = usize::try_from(*codes.get(row)?).ok()?;
+        Some((code, texts.get(code)?))
     }
 
     /// `None` in a column of text.
+    #[inline]
     pub(super) fn number(&self, row: usize, column: usize) -> Option<f64> {
         let (Column::Numbers(numbers), _) = self.columns.get(column)? else { return None };
         Some(numbers.get(row).copied().unwrap_or(f64::NAN))
     }
 
     pub(super) fn text(&self, row: usize, column: usize) -> &str {
-        let cell = self.columns.get(column).and_then(|(cells, spelled)| match cells {
-            Column::Coded { texts, .. } => texts.get(self.code(row, column)?),
-            Column::Numbers(numbers) => {
-                spelled.get_or_init(|| numbers.iter().map(|&it| spell(it)).collect()).get(row)
-            }
-        });
-        cell.map_or("", String::as_str)
+        self.coded(row, column).map_or("", |(_, text)| text)
     }
 
     pub(super) fn is_missing(&self, row: usize, column: usize) -> bool {
@@ -72,5 +85,9 @@ impl Frame {
 }
 
 fn spell(number: f64) -> String {
-    if number.is_nan() { String::new() } else { zmij::Buffer::new().format(number).into() }
+    if number.is_nan() {
+        String::new()
+    } else {
+        zmij::Buffer::new().format(number).trim_end_matches(".0").into()
+    }
 }

@@ -86,11 +86,6 @@ impl Lines {
         Self { path, reader, number: 0, after_return: false, ahead: VecDeque::new(), frame: None }
     }
 
-    /// The same lines under another `path`.
-    pub fn called(self, path: &Path) -> Self {
-        Self { path: path.into(), ..self }
-    }
-
     pub fn path(&self) -> &Arc<Path> {
         &self.path
     }

@@ -74,8 +74,9 @@ impl Row {
     }
 
     /// In a frame, a number that stands for the cell's text in its column, so that a reader can look it up once.
+    #[inline]
     pub fn code(&self, column: usize) -> Option<usize> {
-        self.frame.as_ref()?.code(self.line as usize, column)
+        Some(self.frame.as_ref()?.coded(self.line as usize, column)?.0)
     }
 
     pub fn cells(&self) -> impl DoubleEndedIterator<Item = &str> + ExactSizeIterator + Clone {
@@ -129,6 +130,7 @@ impl Row {
     }
 
     /// The cell, if it is in one of a frame's columns of numbers.
+    #[inline]
     pub fn stored_number(&self, column: usize) -> Option<f64> {
         self.frame.as_ref()?.number(self.line as usize, column)
     }

@@ -7,7 +7,7 @@ mod embed;
 use std::path::PathBuf;
 
 use mnet_discovery::{CorpusFiles, Graph, Literature, Training, Year};
-use mnet_graph::text::Lines;
+use mnet_tabular::read::Lines;
 use serde::Serialize;
 
 use crate::console::Console;

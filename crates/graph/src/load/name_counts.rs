@@ -8,15 +8,16 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use foldhash::HashSet;
 use foldhash::quality::FixedState;
+use mnet_tabular::{Error, Names};
 
-use crate::{Error, Names, limits};
+use crate::limits;
 
 #[derive(Default)]
-pub struct Census {
+pub struct NameCounts {
     hashes: Mutex<HashSet<u64>>,
 }
 
-impl Census {
+impl NameCounts {
     pub fn add(&self, names: &Names) {
         self.hashes().extend(names.iter().map(|name| FixedState::default().hash_one(name)));
     }

@@ -1,14 +1,16 @@
 //! Typed numbers for a data set's proteins and terms.
 
-/// One protein of a data set. A [`Model`](crate::Model) gives them by name.
+/// One protein of a data set. A data set or a model gives them by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ProteinId(pub(crate) u32);
+pub struct ProteinId(#[doc(hidden)] pub u32);
 
-/// One term of one aspect of a data set. A [`Model`](crate::Model) gives them by name.
+/// One term of one aspect of a data set. A data set or a model gives them by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TermId {
-    pub(crate) aspect: usize,
-    pub(crate) term: usize,
+    #[doc(hidden)]
+    pub aspect: usize,
+    #[doc(hidden)]
+    pub term: usize,
 }
 
 impl ProteinId {
