@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use mnet::Model;
-use mnet::metrics::{MeanSd, Metric};
+use mnet::metrics::MeanSd;
 use mnet::study::{Run, Study};
 use mnet_learn::highest_first;
 use mnet_report::Report;
@@ -19,7 +19,9 @@ pub fn print_runs(runs: &[Run], console: &Console) -> io::Result<()> {
         let Run { aspect, folds, networks, .. } = &runs[0];
         let mut rows = vec![row("", runs.iter().map(Run::name))];
         rows.extend(
-            Metric::ALL
+            runs[0]
+                .metrics()
+                .into_iter()
                 .map(|metric| row(metric.name(), runs.iter().map(|run| mean_and_sd(run.metric(metric))))),
         );
 

@@ -6,14 +6,14 @@ use crate::vector::on_side;
 const MOST_TO_COUNT: usize = 4;
 
 /// The places of the positive items among all scored items.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Ranking {
     items: usize,
     /// One for each positive, best first.
     places: Vec<Place>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Place {
     higher: usize,
     /// Counts the item itself.
@@ -23,11 +23,24 @@ struct Place {
 impl Ranking {
     /// Ranks the items at the distinct indices `positives`. No score may be NaN.
     pub fn new(scores: &[f32], positives: &[u32]) -> Self {
-        let mut own: Vec<f32> = positives.iter().map(|&item| scores[item as usize]).collect();
+        Self::within(scores, positives.iter().map(|&item| scores[item as usize]).collect())
+    }
+
+    /// Places all the positives, by their `own` scores, among a part of the items. [`join`](Self::join) the parts.
+    pub fn within(scores: &[f32], mut own: Vec<f32>) -> Self {
         own.sort_unstable_by(|a, b| b.total_cmp(a));
         let mut places = Vec::with_capacity(own.len());
         find_places(scores, &own, 0, &mut places);
         Self { items: scores.len(), places }
+    }
+
+    /// Adds another `part` of the items.
+    pub fn join(&mut self, part: &Self) {
+        self.items += part.items;
+        self.places.resize(part.places.len(), Place::default());
+        for (whole, part) in self.places.iter_mut().zip(&part.places) {
+            *whole = Place { higher: whole.higher + part.higher, at_least: whole.at_least + part.at_least };
+        }
     }
 
     /// Each positive's rank from 1, best first; tied items share the middle of their ranks.

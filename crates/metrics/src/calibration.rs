@@ -18,6 +18,22 @@ pub struct CalibrationBin {
 }
 
 impl CalibrationBin {
+    /// The ten bins of the `scores` of those terms for which it `counts`.
+    pub fn of(scores: &Scores, truth: &Sparse, counts: &[bool]) -> Vec<Self> {
+        let place = |score: f32| ((score * BINS as f32) as usize).min(BINS - 1);
+        let mut bins = vec![Self::default(); BINS];
+        for protein in 0..truth.rows() {
+            let row = scores.row(protein);
+            for (&score, _) in row.iter().zip(counts).filter(|it| *it.1) {
+                bins[place(score)].predictions += 1;
+                bins[place(score)].score_sum += f64::from(score);
+            }
+            let right = row_indices(truth, protein).iter().filter(|&&term| counts[term as usize]);
+            right.for_each(|&term| bins[place(row[term as usize])].right += 1);
+        }
+        bins
+    }
+
     /// Their mean probability.
     pub fn mean_score(&self) -> f64 {
         self.score_sum / self.predictions as f64
@@ -43,20 +59,6 @@ impl CalibrationBin {
     }
 }
 
-pub(crate) fn bins(scores: &Scores, truth: &Sparse) -> Vec<CalibrationBin> {
-    let place = |score: f32| ((score * BINS as f32) as usize).min(BINS - 1);
-    let mut bins = vec![CalibrationBin::default(); BINS];
-    for protein in 0..truth.rows() {
-        let row = scores.row(protein);
-        for &score in row {
-            bins[place(score)].predictions += 1;
-            bins[place(score)].score_sum += f64::from(score);
-        }
-        row_indices(truth, protein).iter().for_each(|&term| bins[place(row[term as usize])].right += 1);
-    }
-    bins
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -64,7 +66,11 @@ mod tests {
     #[test]
     fn two_proteins_worked_on_paper() {
         let scores = Scores::new(3, vec![1.0, 0.25, 0.0, 0.9375, 0.25, 0.28125]);
-        let fold = bins(&scores, &mnet_graph::sparse::indicator_matrix(3, [vec![0, 1], vec![0]]));
+        let fold = CalibrationBin::of(
+            &scores,
+            &mnet_graph::sparse::indicator_matrix(3, [vec![0, 1], vec![0]]),
+            &[true; 3],
+        );
         let pooled = CalibrationBin::pool([&fold[..], &fold[..]].into_iter());
         assert_eq!(
             pooled.iter().map(|bin| bin.predictions).collect::<Vec<_>>(),

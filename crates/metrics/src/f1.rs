@@ -20,17 +20,18 @@ struct Counts {
     members: usize,
 }
 
-pub(crate) fn f1_scores(scores: &Scores, truth: &Sparse, k: usize, priorities: &[f32]) -> F1Scores {
-    let assigned: Vec<_> = (0..truth.rows())
-        .into_par_iter()
-        .map(|protein| {
-            let mut best = TopK::new(k);
-            let ranked_by =
-                scores.row(protein).iter().zip(priorities).map(|(score, priority)| score * priority);
-            (0..).zip(ranked_by).for_each(|(term, value)| best.offer(term, value));
-            best.ranked()
-        })
-        .collect();
+/// The `k` best terms of each of so many `proteins`, by score times priority.
+pub(crate) fn assign(scores: &Scores, proteins: usize, k: usize, priorities: &[f32]) -> Vec<Vec<(u32, f32)>> {
+    let best = |protein| {
+        let (mut best, row) = (TopK::new(k), scores.row(protein));
+        let ranked_by = row.iter().zip(priorities).map(|(score, priority)| score * priority);
+        (0..).zip(ranked_by).for_each(|(term, value)| best.offer(term, value));
+        best.ranked()
+    };
+    (0..proteins).into_par_iter().map(best).collect()
+}
+
+pub(crate) fn f1_scores(assigned: &[Vec<(u32, f32)>], truth: &Sparse) -> F1Scores {
     let mut per_term = vec![Counts::default(); truth.cols()];
     for (protein, assigned) in assigned.iter().enumerate() {
         let known = row_indices(truth, protein);

@@ -2,16 +2,19 @@
 
 #![deny(missing_docs)]
 
+mod accretion;
 pub mod cafa;
 mod calibration;
 mod f1;
 mod fmax;
+mod hierarchy;
 mod k_fold;
 mod measures;
 mod scores;
 
 pub use calibration::CalibrationBin;
 pub use fmax::CurvePoint;
+pub use hierarchy::Hierarchy;
 pub use k_fold::k_fold;
 pub use measures::{Measures, Metric};
 pub use mnet_learn::{Interval, MeanSd};

@@ -1,4 +1,6 @@
-//! The seven metrics of one fold. `docs/methods.md` defines them.
+//! The metrics of one fold. `docs/methods.md` defines them.
+
+use std::ops::Range;
 
 use mnet_graph::Sparse;
 use mnet_graph::sparse::row_indices;
@@ -6,10 +8,11 @@ use mnet_learn::{MeanSd, Ranking};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::calibration::{self, CalibrationBin};
-use crate::f1;
+use crate::calibration::CalibrationBin;
+use crate::f1::{self, F1Scores};
 use crate::fmax::{self, CurvePoint};
-use crate::scores::Scores;
+use crate::hierarchy::Hierarchy;
+use crate::scores::{Rows, Scores, SparseScores};
 
 /// A measure of predictions, where higher is better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,23 +31,27 @@ pub enum Metric {
     Pauc,
     /// The mean of each term's average precision.
     MacroAp,
+    /// Fmax with each term counted as its information accretion. It needs an ontology.
+    WeightedFmax,
 }
 
 impl Metric {
-    /// In the order of the result tables.
+    /// Those that need no ontology, in the order of the result tables.
     pub const ALL: [Self; 7] =
         [Self::MicroF1, Self::MicroF1Paper, Self::MacroF1, Self::Fmax, Self::Fauc, Self::Pauc, Self::MacroAp];
 
     /// Its name in tables.
     pub fn name(self) -> &'static str {
-        ["micro_f1", "micro_f1_paper", "macro_f1", "fmax", "fauc", "pauc", "macro_ap"][self as usize]
+        ["micro_f1", "micro_f1_paper", "macro_f1", "fmax", "fauc", "pauc", "macro_ap", "weighted_fmax"]
+            [self as usize]
     }
 }
 
 /// How good one fold's scores are.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Measures {
-    values: [f64; 7],
+    /// In the order of [`Metric`].
+    values: Vec<f64>,
     /// Protein-centric precision against recall, from high thresholds to low.
     pub curve: Vec<CurvePoint>,
     /// Each term's average precision; NaN where no test protein has the term.
@@ -59,28 +66,83 @@ impl Measures {
         Self::with_priorities(scores, truth, top_k, &vec![1.0; truth.cols()])
     }
 
-    /// The same with the calibration, for scores that are probabilities.
-    pub fn with_calibration(self, scores: &Scores, truth: &Sparse) -> Self {
-        Self { calibration: calibration::bins(scores, truth), ..self }
+    /// The same with the weighted Fmax, for which each term gets the highest score at or below it.
+    pub fn with_weighted_fmax(self, scores: &Scores, truth: &Sparse, hierarchy: &Hierarchy) -> Self {
+        self.with_weighted(&hierarchy.propagate(scores), truth, Some(hierarchy))
+    }
+
+    fn with_weighted(mut self, propagated: &dyn Rows, truth: &Sparse, hierarchy: Option<&Hierarchy>) -> Self {
+        self.values.truncate(Metric::ALL.len());
+        self.values.extend(hierarchy.map(|it| fmax::fmax(propagated, truth, Some(&it.accretion)).0));
+        self
     }
 
     /// Like [`new`](Self::new), but a protein's best terms are picked by score times the term's priority.
     pub fn with_priorities(scores: &Scores, truth: &Sparse, top_k: usize, priorities: &[f32]) -> Self {
-        let ((f1, (fmax, curve)), (by_protein, by_term)) = rayon::join(
-            || (f1::f1_scores(scores, truth, top_k, priorities), fmax::fmax(scores, truth)),
+        let ((assigned, fmax), (by_protein, by_term)) = rayon::join(
+            || (f1::assign(scores, truth.rows(), top_k, priorities), fmax::fmax(scores, truth, None)),
             || (rank_proteins(scores, truth), rank_terms(scores, truth)),
         );
+        Self::from_parts(f1::f1_scores(&assigned, truth), fmax, &by_protein, &by_term)
+    }
+
+    /// Like [`with_priorities`](Self::with_priorities), for probabilities that need not all be in memory. With a
+    /// `hierarchy`, in which none may be below a descendant's, it adds the weighted Fmax.
+    ///
+    /// It asks for the `scores` of a `block` of rows at a time, and lets `visit` see each block once. Several blocks
+    /// are asked for twice, and Fmax then tries no threshold between 0 and a thousandth.
+    pub fn in_blocks<E>(
+        truth: &Sparse,
+        (top_k, priorities): (usize, &[f32]),
+        hierarchy: Option<&Hierarchy>,
+        block: usize,
+        scores: impl Fn(Range<usize>) -> Result<Scores, E>,
+        mut visit: impl FnMut(Range<usize>, &Scores),
+    ) -> Result<Self, E> {
+        const LEAST_KEPT: f32 = 1e-3;
+        let (proteins, terms) = truth.shape();
+        if proteins <= block {
+            let scores = scores(0..proteins)?;
+            visit(0..proteins, &scores);
+            return Ok(Self::with_priorities(&scores, truth, top_k, priorities)
+                .with_weighted(&scores, truth, hierarchy));
+        }
+        let blocks = || (0..proteins).step_by(block).map(|first| first..proteins.min(first + block));
+        let (mut assigned, mut by_protein, mut kept) = (Vec::new(), Vec::new(), Vec::new());
+        let mut true_scores = vec![Vec::new(); terms];
+        for rows in blocks() {
+            let (scores, truth) = (scores(rows.clone())?, truth.slice_outer(rows.clone()).to_owned());
+            assigned.extend(f1::assign(&scores, rows.len(), top_k, priorities));
+            by_protein.extend(rank_proteins(&scores, &truth));
+            truth.iter().for_each(|(_, (row, term))| {
+                true_scores[term as usize].push(scores.row(row as usize)[term as usize])
+            });
+            kept.par_extend((0..rows.len()).into_par_iter().map(|row| {
+                (0..).zip(scores.row(row).iter().copied()).filter(|&(_, score)| score >= LEAST_KEPT).collect()
+            }));
+            visit(rows, &scores);
+        }
+        let mut by_term = vec![Ranking::default(); terms];
+        for rows in blocks() {
+            let rank = |term: usize, column: &[f32]| Ranking::within(column, true_scores[term].clone());
+            let parts = map_columns(&scores(rows.clone())?, rows.len(), rank);
+            by_term.iter_mut().zip(parts).for_each(|(whole, part)| whole.join(&part));
+        }
+        let kept = SparseScores { terms, rows: kept };
+        let (f1, fmax) = (f1::f1_scores(&assigned, truth), fmax::fmax(&kept, truth, None));
+        Ok(Self::from_parts(f1, fmax, &by_protein, &by_term).with_weighted(&kept, truth, hierarchy))
+    }
+
+    fn from_parts(
+        f1: F1Scores,
+        (fmax, curve): (f64, Vec<CurvePoint>),
+        by_protein: &[Ranking],
+        by_term: &[Ranking],
+    ) -> Self {
         let precision = || by_term.iter().map(|term| term.average_precision().unwrap_or(f64::NAN));
         let mean_auc = |rankings: &[Ranking]| MeanSd::of(rankings.iter().filter_map(Ranking::auc)).mean;
-        let values = Metric::ALL.map(|metric| match metric {
-            Metric::MicroF1 => f1.micro,
-            Metric::MicroF1Paper => f1.micro_paper,
-            Metric::MacroF1 => f1.macro_mean,
-            Metric::Fmax => fmax,
-            Metric::Fauc => mean_auc(&by_term),
-            Metric::Pauc => mean_auc(&by_protein),
-            Metric::MacroAp => MeanSd::of(precision()).mean,
-        });
+        let (fauc, pauc, macro_ap) = (mean_auc(by_term), mean_auc(by_protein), MeanSd::of(precision()).mean);
+        let values = vec![f1.micro, f1.micro_paper, f1.macro_mean, fmax, fauc, pauc, macro_ap];
         Self {
             values,
             curve,
@@ -91,7 +153,12 @@ impl Measures {
 
     /// NaN where the fold does not define the metric, as for an AUC with one class.
     pub fn get(&self, metric: Metric) -> f64 {
-        self.values[metric as usize]
+        self.values.get(metric as usize).copied().unwrap_or(f64::NAN)
+    }
+
+    /// The metrics that were measured.
+    pub fn metrics(&self) -> Vec<Metric> {
+        Metric::ALL.into_iter().chain([Metric::WeightedFmax]).take(self.values.len()).collect()
     }
 }
 
@@ -103,10 +170,18 @@ fn rank_proteins(scores: &Scores, truth: &Sparse) -> Vec<Ranking> {
 }
 
 fn rank_terms(scores: &Scores, truth: &Sparse) -> Vec<Ranking> {
+    let members = truth.transpose_view().to_csr();
+    map_columns(scores, truth.rows(), |term, column| Ranking::new(column, row_indices(&members, term)))
+}
+
+fn map_columns(
+    scores: &Scores,
+    proteins: usize,
+    rank: impl Fn(usize, &[f32]) -> Ranking + Sync,
+) -> Vec<Ranking> {
     /// A cache line of each row is turned into columns at a time.
     const BLOCK: usize = 16;
-    let (proteins, terms) = truth.shape();
-    let members = truth.transpose_view().to_csr();
+    let terms = scores.terms();
     let blocks = (0..terms).into_par_iter().step_by(BLOCK).flat_map_iter(|first| {
         let block = first..terms.min(first + BLOCK);
         let mut columns = vec![0.0; block.len() * proteins];
@@ -116,7 +191,7 @@ fn rank_terms(scores: &Scores, truth: &Sparse) -> Vec<Ranking> {
             }
         }
         let ranked = block.zip(columns.chunks(proteins));
-        ranked.map(|(term, column)| Ranking::new(column, row_indices(&members, term))).collect::<Vec<_>>()
+        ranked.map(|(term, column)| rank(term, column)).collect::<Vec<_>>()
     });
     blocks.collect()
 }
@@ -148,6 +223,24 @@ mod tests {
         for (metric, value) in expected {
             assert!((measures.get(metric) - value).abs() < 1e-12, "{metric:?}: {}", measures.get(metric));
         }
+    }
+
+    #[test]
+    fn blocks_of_rows_give_the_metrics_of_the_whole() {
+        let (proteins, terms) = (50, 40);
+        let is_true = |cell: usize| cell % terms == cell / terms % 7 || cell.is_multiple_of(11);
+        let score = |cell: usize| ((cell * 37 % 23) as f32 / 46.0 + 0.3 * f32::from(is_true(cell))).powi(4);
+        let scores = |rows: Range<usize>| {
+            Scores::new(terms, (rows.start * terms..rows.end * terms).map(score).collect())
+        };
+        let truth =
+            (0..proteins).map(|row| (0..terms as u32).filter(move |&it| is_true(row * terms + it as usize)));
+        let (truth, mut seen) = (indicator_matrix(terms, truth), Vec::new());
+        let (ask, visit) = (|rows| Ok::<_, ()>(scores(rows)), |rows, _: &Scores| seen.push(rows));
+        let parts = Measures::in_blocks(&truth, (3, &[1.0; 40]), None, 20, ask, visit).unwrap();
+        let whole = Measures::new(&scores(0..proteins), &truth, 3);
+        assert_eq!((&parts.values, &parts.term_precision), (&whole.values, &whole.term_precision));
+        assert_eq!(seen, [0..20, 20..40, 40..50]);
     }
 
     #[test]

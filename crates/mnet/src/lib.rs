@@ -26,7 +26,7 @@
 //!
 //! let predictor = Predictor::new(model);
 //! let proteins = predictor.model().all_proteins().ids();
-//! let predictions = predictor.predict(&proteins, PredictOptions::default(), &Silent)?;
+//! let predictions = predictor.predict(&proteins, &PredictOptions::default(), &Silent)?;
 //! assert!(predictions.iter().any(|prediction| prediction.rank == 1 && prediction.score > 0.0));
 //! println!("{}", predictions.table());
 //! # Ok::<(), mnet::Error>(())
@@ -69,8 +69,10 @@
 #![deny(missing_docs)]
 
 mod config;
+mod denial;
 mod error;
 mod explain;
+mod export;
 pub mod jobs;
 mod lookup;
 mod model;
@@ -81,11 +83,12 @@ mod predictor;
 pub mod query;
 mod score_matrix;
 pub mod study;
-mod submission;
+mod term_lookup;
 
 pub use config::{Config, FoldsConfig, ModelConfig};
 pub use error::Error;
 pub use explain::{Contribution, Explanation};
+pub use export::{Export, Format};
 pub use lookup::ProteinList;
 pub use mnet_graph::{Dataset, DatasetBuilder, ProteinId, TermId};
 pub use mnet_interrupt::{Progress, Silent};
@@ -97,7 +100,6 @@ pub use model::Model;
 pub use predict::{PredictOptions, Prediction, Predictions};
 pub use predictor::Predictor;
 pub use score_matrix::ScoreMatrix;
-pub use submission::Submission;
 
 /// Data sets: reading them from files or memory, and their parts.
 pub mod data {

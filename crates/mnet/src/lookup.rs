@@ -1,11 +1,13 @@
-//! From the names that users give to a model's proteins, terms and aspects.
+//! From the names that users give to a model's proteins and aspects.
 
-use mnet_graph::{Lookup, Matched, Term, aspect_name};
-use mnet_tabular::{Message, OptionKey, message, quoted};
+use mnet_graph::{Labels, Lookup, Matched, ProteinId, Term, TermId, aspect_name};
+use mnet_tabular::{Message, Table, message, quoted};
 
 use crate::error::Error;
 use crate::model::Model;
-use mnet_graph::{ProteinId, TermId};
+
+/// How many examples a message gives.
+const SHOWN: usize = 5;
 
 /// A user's list of names, matched to a model's proteins.
 #[derive(Clone, Debug, Default)]
@@ -13,9 +15,14 @@ pub struct ProteinList {
     pub(crate) matched: Matched,
     /// With any repeats.
     length: usize,
+    /// Whether it stands for all proteins, so that no user spelled its names.
+    pub(crate) is_all: bool,
 }
 
 impl ProteinList {
+    /// How many of the unmatched names [`Model::check_list`] shows.
+    pub const NAMES_IN_NOTE: usize = SHOWN;
+
     /// The proteins that were found, once each and in the list's order.
     pub fn ids(&self) -> Vec<ProteinId> {
         self.matched.proteins().into_iter().map(ProteinId).collect()
@@ -24,6 +31,12 @@ impl ProteinList {
     /// The names that mean no one protein, each with the reason, such as `unknown` or `ambiguous`.
     pub fn unmatched(&self) -> impl Iterator<Item = (&str, &'static str)> {
         self.matched.reasons()
+    }
+
+    /// `name`, `reason`: the [`unmatched`](Self::unmatched) names.
+    pub fn unmatched_table(&self) -> Table {
+        let (names, reasons): (Vec<&str>, Vec<&str>) = self.unmatched().unzip();
+        Table::default().with("name", names).with("reason", reasons)
     }
 }
 
@@ -42,7 +55,11 @@ impl Model {
     /// Matches each of `names`.
     pub fn proteins(&self, names: &[impl AsRef<str>]) -> ProteinList {
         let names: Vec<String> = names.iter().map(|name| name.as_ref().into()).collect();
-        ProteinList { matched: Matched::new(&names, &self.dataset.proteins), length: names.len() }
+        ProteinList {
+            matched: Matched::new(&names, &self.dataset.proteins),
+            length: names.len(),
+            is_all: false,
+        }
     }
 
     /// Every protein, under its identifier.
@@ -51,6 +68,7 @@ impl Model {
         ProteinList {
             matched: Matched { found: ids.iter().cloned().zip(0..).collect(), ..Matched::default() },
             length: ids.len(),
+            is_all: true,
         }
     }
 
@@ -76,25 +94,6 @@ impl Model {
         Ok((count > 0).then_some(note))
     }
 
-    /// The one term that `name` means, which may be its identifier or its name. An exact identifier wins.
-    pub fn term(&self, name: &str) -> Result<TermId, Error> {
-        let name = name.trim();
-        let search = |fits: &dyn Fn(&Term) -> bool| {
-            self.terms().filter(|(_, term)| fits(term)).map(|(id, _)| id).collect::<Vec<_>>()
-        };
-        let mut found = search(&|term| term.id == name);
-        if found.is_empty() && !name.is_empty() {
-            found =
-                search(&|term| term.id.eq_ignore_ascii_case(name) || term.name.eq_ignore_ascii_case(name));
-        }
-        let problem = match found[..] {
-            [only] => return Ok(only),
-            [] => self.no_such_term(name),
-            _ => "fits several terms; give an identifier".into(),
-        };
-        Err(Error::unanswerable(message!(quoted(name), " ", problem)))
-    }
-
     /// Every term, aspect by aspect.
     pub fn terms(&self) -> impl Iterator<Item = (TermId, &Term)> {
         self.dataset.aspects.iter().enumerate().flat_map(|(aspect, labels)| {
@@ -111,6 +110,13 @@ impl Model {
         })
     }
 
+    /// Refuses a term of another model.
+    pub(crate) fn labels_and_term(&self, id: TermId) -> Result<(&Labels, &Term), Error> {
+        let found =
+            self.dataset.aspects.get(id.aspect).and_then(|labels| Some((labels, labels.terms.get(id.term)?)));
+        found.ok_or_else(|| Error::usage(format!("the model has no term number {}", id.term)))
+    }
+
     /// Refuses proteins of another model.
     pub(crate) fn indices(&self, proteins: &[ProteinId]) -> Result<Vec<u32>, Error> {
         match proteins.iter().find(|protein| protein.index() >= self.dataset.proteins.ids.len()) {
@@ -118,33 +124,10 @@ impl Model {
             None => Ok(proteins.iter().map(|protein| protein.0).collect()),
         }
     }
-
-    /// Says which terms the model has, and offers the shortest that hold every word of `name`.
-    fn no_such_term(&self, name: &str) -> Message {
-        let kept = examples(self.dataset.aspects.iter().map(|labels| labels.aspect.as_str()));
-        let words = name.to_lowercase();
-        let holds_words = |title: &String| words.split(' ').all(|word| title.to_lowercase().contains(word));
-        let titles = self.terms().map(|(_, term)| format!("{} {}", term.id, term.name).trim_end().to_owned());
-        let mut similar: Vec<String> = titles.filter(holds_words).collect();
-        similar.sort_by_key(String::len);
-        similar.truncate(3);
-        message!(
-            format!("is no term of the model, which has only those of {kept} within "),
-            OptionKey::new("min-members"),
-            " and ",
-            OptionKey::new("max-members"),
-            if similar.is_empty() {
-                String::new()
-            } else {
-                format!("; did you mean {}?", similar.join(", or "))
-            }
-        )
-    }
 }
 
 /// The first few of `names`, for a message.
 pub(crate) fn examples<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
-    const SHOWN: usize = 5;
     let more = if names.len() > SHOWN { ", ..." } else { "" };
     names.take(SHOWN).collect::<Vec<_>>().join(", ") + more
 }

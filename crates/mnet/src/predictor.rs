@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use mnet_solver::{ListRanker, Networks, Problem, Scorer, Sink};
 
+use crate::denial::without_denied;
 use crate::error::Error;
 use crate::lookup::examples;
 use crate::model::Model;
@@ -67,7 +68,8 @@ impl Predictor {
         })
     }
 
-    /// Scores the `proteins`, and gives a sentence for each of the `aspects` in which no evidence reaches some.
+    /// Scores the `proteins`, with 0 for what the annotations deny. Gives a sentence for each of the `aspects` in
+    /// which no evidence reaches some.
     pub(crate) fn score(
         &self,
         aspects: &[usize],
@@ -83,7 +85,7 @@ impl Predictor {
                     has_score.store(true, Relaxed);
                 }
             }
-            sink(tile)
+            without_denied(tile, &dataset.aspects[tile.aspect].denied, proteins, sink)
         })?;
         let note = |&aspect: &usize| {
             let (linked, each) = (self.scorer().linked(aspect), proteins.iter().zip(&has_score[aspect]));

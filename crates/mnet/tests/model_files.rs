@@ -36,7 +36,7 @@ fn exercise(model: Model) {
     let predictor = Predictor::new(model);
     let (model, all) = (predictor.model(), predictor.model().all_proteins().ids());
     let _ = (model.labels_table(), model.terms_table(), model.weights_table());
-    let _ = predictor.predict(&all, PredictOptions::default(), &Silent).map(|found| found.table());
+    let _ = predictor.predict(&all, &PredictOptions::default(), &Silent).map(|found| found.table());
     let _ = model.terms().last().map(|(term, _)| predictor.explain(all[0], term).map(|found| found.table()));
     let names: Vec<&String> =
         model.dataset().proteins.names.iter().map(|(name, _)| name).step_by(9).collect();

@@ -5,14 +5,14 @@ from __future__ import annotations
 import json
 import math
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any
 
 from mnet import _inputs, _native
 from mnet._estimator import Default
-from mnet._inputs import Data, Input, Path
+from mnet._inputs import Data, Input, Names, Path
 
 # The section and key that each argument has in a config.
 KEYS = {
@@ -96,9 +96,36 @@ def job(
     )
 
 
+def listing(
+    proteins: Names | None,
+    unannotated: bool,
+    aspect: str | Sequence[str] | None,
+    term: str | int | None,
+    min_score: float | None,
+    top_k: int | None,
+    with_ancestors: bool,
+    include_known: bool,
+) -> dict[str, Any]:
+    """The arguments of `predict`, as `src/model.rs` takes them."""
+    return {
+        "proteins": None if proteins is None else _inputs.names(proteins),
+        "unannotated": unannotated,
+        "aspects": [] if aspect is None else items(aspect) if isinstance(aspect, str) else list(aspect),
+        "term": None if term is None else _inputs.text(term),
+        "min_score": min_score,
+        "top_k": top_k,
+        "with_ancestors": with_ancestors,
+        "include_known": include_known,
+    }
+
+
+def items(text: str) -> list[str]:
+    return [item.strip() for item in text.split(",")]
+
+
 def as_json(name: str, value: Any) -> str:
     if name in LISTS and isinstance(value, str):
-        value = [item.strip() for item in value.split(",")]
+        value = items(value)
     try:
         return json.dumps(value, allow_nan=False, default=plain)
     except (TypeError, ValueError) as error:

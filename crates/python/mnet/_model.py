@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from mnet import _inputs, _native
 from mnet._estimator import Estimator, NotFittedError, default, warn
 from mnet._inputs import Data, Names, Path
-from mnet._job import job
+from mnet._job import job, listing
 from mnet._results import Evaluation, Explanation, Query
 
 if TYPE_CHECKING:
@@ -119,19 +119,66 @@ class MNet(Estimator):
         return self
 
     def predict(
-        self, proteins: Names | None = None, *, top_k: int | None = None, include_known: bool = False
+        self,
+        proteins: Names | None = None,
+        *,
+        unannotated: bool = False,
+        aspect: str | Sequence[str] | None = None,
+        term: str | int | None = None,
+        min_score: float | None = None,
+        top_k: int | None = None,
+        with_ancestors: bool = False,
+        include_known: bool = False,
     ) -> pd.DataFrame:
-        """Each protein's best new terms: `protein`, `term`, `score`, `aspect`, `rank`, `symbol`, `term_name`.
+        """Each protein's most specific new terms that are likely, in the columns of `mnet predict`.
+
+        The frame's `attrs["unmatched"]` lists the names that match no protein.
 
         Args:
             proteins: Any of their names, or a `pathlib.Path` to a list (all).
-            top_k: Terms for each protein and aspect (the labelled proteins' mean, rounded up).
+            unannotated: List a protein only in the aspects in which it has no label.
+            aspect: Any of `bp`, `mf` and `cc` (all).
+            term: Rank the proteins for this term, given by identifier or name.
+            min_score: The least score to list (0.25 for probabilities).
+            top_k: So many terms for each protein and aspect, however unlikely, or so many proteins for `term`.
+            with_ancestors: Also list the terms that the others imply.
             include_known: Also list terms that a protein already has.
         """
-        listed = None if proteins is None else _inputs.names(proteins)
-        predictions, notes = self._fitted().predict(listed, top_k, include_known, self.threads)
+        asked = listing(proteins, unannotated, aspect, term, min_score, top_k, with_ancestors, include_known)
+        predictions, unmatched, notes = self._fitted().predict(asked, self.threads)
+        predictions.attrs["unmatched"] = unmatched
         warn(notes)
         return predictions
+
+    def export(
+        self,
+        path: Path,
+        proteins: Names | None = None,
+        *,
+        format: Literal["tsv", "cafa", "gaf", "gmt"] = "tsv",
+        team: str | None = None,
+        force: bool = False,
+        unannotated: bool = False,
+        aspect: str | Sequence[str] | None = None,
+        term: str | int | None = None,
+        min_score: float | None = None,
+        top_k: int | None = None,
+        with_ancestors: bool = False,
+        include_known: bool = False,
+    ) -> list[str]:
+        """Writes the file that `mnet predict --format` does, and returns the names that match no protein.
+
+        Args:
+            format: A table, a submission to CAFA, GO annotations, or gene sets.
+            team: Write a submission in the form of CAFA 2 to 4, under this team's name.
+            force: Replace any file but an input, and not only earlier predictions.
+
+        The other arguments are those of `predict`.
+        """
+        asked = listing(proteins, unannotated, aspect, term, min_score, top_k, with_ancestors, include_known)
+        unmatched, notes = self._fitted().export(asked, (path, format, team, force), self.threads)
+        warn(notes)
+        return unmatched
 
     def predict_scores(self, proteins: Names | None = None, *, aspect: str | None = None) -> pd.DataFrame:
         """Every term's score: a row for each name in `proteins`, and a column for each term of `aspect` (all).

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use mnet::data::Purpose;
 use mnet::query::unmatched_notes;
-use mnet::{PredictOptions, Predictor, Silent};
+use mnet::{Format, PredictOptions, Predictor, ProteinList, Silent};
 use mnet_graph::Matched;
 use mnet_store::Outputs;
 use mnet_tabular::OptionKey;
@@ -17,6 +17,7 @@ use pyo3::types::PyType;
 use crate::failure::Failure;
 use crate::job::{Account, Job};
 use crate::table::Frame;
+use crate::wording::spelled;
 use crate::work::Threads;
 
 #[pyclass(frozen, module = "mnet._native")]
@@ -33,6 +34,20 @@ pub struct Model {
 enum List {
     Names(Vec<String>),
     File(PathBuf),
+}
+
+/// The arguments of `predict`.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Listing {
+    proteins: Option<List>,
+    top_k: Option<i64>,
+    min_score: Option<f32>,
+    include_known: bool,
+    with_ancestors: bool,
+    unannotated: bool,
+    aspects: Vec<String>,
+    term: Option<String>,
 }
 
 /// What one aspect was fitted with. `labels` is `None` for a method that does not weigh them.
@@ -161,24 +176,39 @@ impl Model {
         Frame(self.model.weights_table())
     }
 
+    /// The predictions, the unmatched names and the notes.
     fn predict(
         &self,
         py: Python<'_>,
-        proteins: Option<List>,
-        top_k: Option<i64>,
-        include_known: bool,
+        listing: Listing,
         threads: Threads,
-    ) -> PyResult<(Frame, Vec<String>)> {
+    ) -> PyResult<(Frame, Vec<String>, Vec<String>)> {
         threads.run(py, || {
-            if let Some(count @ ..1) = top_k {
-                return Err(Failure::value(format!("top_k must be at least 1, not {count}")));
-            }
-            let options = PredictOptions { top_k: top_k.map(|count| count as usize), include_known };
-            let (names, mut notes) = self.names(proteins)?;
-            let list = self.model.proteins(&names);
-            notes.extend(self.model.check_list(&list, OptionKey::new("proteins"))?);
-            let predictions = self.predictor().predict(&list.ids(), options, &Silent)?;
-            Ok((Frame(predictions.table()), [notes, predictions.notes].concat()))
+            let (targets, options, on_list) = self.resolve(listing)?;
+            let predictions = self.predictor().predict(&targets.ids(), &options, &Silent)?;
+            let notes = on_list.into_iter().chain(predictions.notes.iter().map(spelled)).collect();
+            Ok((Frame(predictions.table()), unmatched(&targets), notes))
+        })
+    }
+
+    /// The unmatched names and the notes.
+    fn export(
+        &self,
+        py: Python<'_>,
+        listing: Listing,
+        file: (PathBuf, String, Option<String>, bool),
+        threads: Threads,
+    ) -> PyResult<(Vec<String>, Vec<String>)> {
+        threads.run(py, || {
+            let (path, format, team, force) = file;
+            let format = format.parse::<Format>()?.with_team(team)?;
+            let list = if let Some(List::File(list)) = &listing.proteins { Some(list) } else { None };
+            let out = format.claim(&path, &Outputs::new("predict", self.inputs.iter().chain(list), force))?;
+            let (targets, options, on_list) = self.resolve(listing)?;
+            let (export, mut notes) =
+                (self.predictor().export(&targets, &options, &format, &Silent)?, Vec::new());
+            out.write(|out| export.write(out).map(|due| notes = due))?;
+            Ok((unmatched(&targets), on_list.into_iter().chain(notes.iter().map(spelled)).collect()))
         })
     }
 
@@ -251,6 +281,25 @@ impl Model {
         self.predictor.get_or_init(|| Predictor::new(self.model.clone()))
     }
 
+    /// The proteins, the options, and notes on the list.
+    fn resolve(&self, listing: Listing) -> Result<(ProteinList, PredictOptions, Vec<String>), Failure> {
+        let Listing { proteins, top_k, min_score, include_known, with_ancestors, unannotated, aspects, term } =
+            listing;
+        if let Some(count @ ..1) = top_k {
+            return Err(Failure::value(format!("top_k must be at least 1, not {count}")));
+        }
+        let (top_k, term) =
+            (top_k.map(|count| count as usize), term.map(|it| self.model.term(&it)).transpose()?);
+        let (targets, mut notes) = match proteins {
+            None => (self.model.all_proteins(), Vec::new()),
+            list => self.names(list).map(|(names, notes)| (self.model.proteins(&names), notes))?,
+        };
+        notes.extend(self.model.check_list(&targets, OptionKey::new("proteins"))?);
+        let options =
+            PredictOptions { top_k, min_score, include_known, with_ancestors, unannotated, aspects, term };
+        Ok((targets, options, notes))
+    }
+
     /// The names, or without a list all the model's proteins, and what was not read of a file.
     fn names(&self, list: Option<List>) -> Result<(Vec<String>, Vec<String>), Failure> {
         Ok(match list {
@@ -261,6 +310,10 @@ impl Model {
             None => (self.model.dataset().proteins.ids.clone(), Vec::new()),
         })
     }
+}
+
+fn unmatched(list: &ProteinList) -> Vec<String> {
+    list.unmatched().map(|(name, _)| name.into()).collect()
 }
 
 impl From<mnet::Model> for Model {

@@ -40,7 +40,7 @@ impl Demo {
         let runs = study(&dataset, &config, console)?.evaluate(&settings)?;
         let predictor = Predictor::new(Model::train(dataset, &settings[0], console)?);
         let (dataset, proteins) = (predictor.model().dataset(), predictor.model().all_proteins().ids());
-        let predictions = predictor.predict(&proteins, PredictOptions::default(), console)?;
+        let predictions = predictor.predict(&proteins, &PredictOptions::default(), console)?;
 
         let rows = (0..dataset.aspects.len()).flat_map(|aspect| strongest(dataset, aspect, &predictions));
         let strongest = CaptionedTable::new("strongest", "The strongest predictions of new terms.", rows);

@@ -12,7 +12,8 @@ use crate::summary::print_table;
 /// Score anyone's predictions as CAFA does: Fmax, weighted Fmax and Smin
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  mnet score --predictions mine.tsv --truth test_terms.tsv --ontology go.obo --ia IA.tsv --out scored"
+    after_help = "CAFA 5's official settings:\n  --ia IA.txt --propagate fill --norm cafa --step 0.001 --max-terms 500\n\n\
+        Example:\n  mnet score --predictions mine.tsv --truth test_terms.tsv --ontology go.obo --ia IA.tsv --out scored"
 )]
 pub struct Score {
     /// Rows of a protein, a term and a score from 0 to 1; one file for each method
@@ -21,6 +22,9 @@ pub struct Score {
     /// The true labels, in any of the annotation formats
     #[arg(long, value_name = "FILE")]
     truth: PathBuf,
+    /// Labels that were known beforehand, to be left out with their ancestors as CAFA 6 does
+    #[arg(long, value_name = "FILE")]
+    known: Option<PathBuf>,
     /// An OBO file
     #[arg(long, value_name = "FILE")]
     ontology: PathBuf,
@@ -75,7 +79,7 @@ enum Norm {
 
 impl Score {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
-        let Self { predictions, truth, ontology, evidence, step, no_roots, max_terms, .. } = self;
+        let Self { predictions, truth, known, ontology, evidence, step, no_roots, max_terms, .. } = self;
         let normalisation = match self.norm {
             Norm::Cafa => Normalisation::Cafa,
             Norm::Pred => Normalisation::Predicted,
@@ -85,7 +89,7 @@ impl Score {
             Rules { fill: self.propagate == Propagate::Fill, normalisation, step, no_roots, max_terms };
         let accretion =
             self.ia.map(AccretionSource::Table).or(self.training_labels.map(AccretionSource::TrainingLabels));
-        let assessment = Assessment { predictions, truth, ontology, accretion, evidence, rules };
+        let assessment = Assessment { predictions, truth, known, ontology, accretion, evidence, rules };
         let computes_accretion = matches!(assessment.accretion, Some(AccretionSource::TrainingLabels(_)));
         let names: [&[&str]; 2] =
             [&["metrics.tsv", "curves.tsv"], if computes_accretion { &["ia.tsv"] } else { &[] }];

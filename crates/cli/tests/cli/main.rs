@@ -10,6 +10,7 @@ mod help;
 mod inspect;
 mod jobs;
 mod limits;
+mod lists;
 mod manual;
 mod model_files;
 mod names;

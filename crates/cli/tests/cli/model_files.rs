@@ -54,9 +54,11 @@ fn a_format_1_mnet_plus_is_refitted_with_a_note() {
     sandbox.write("old.mnet", read("models-v1/mnet-plus.mnet"));
     sandbox.ok("inspect old.mnet --export stored");
     sandbox.ok("train stored/mnet.toml --method mnet-plus --out new.mnet");
-    let [old, new] = ["old", "new"].map(|name| sandbox.ok(&format!("predict {name}.mnet")));
+    let [old, new] = ["old", "new"].map(|name| sandbox.ok(&format!("predict {name}.mnet --min-score 0.01")));
     assert!(old.stderr.contains("refitted") && !new.stderr.contains("refitted"));
     assert!(!scores(&old.stdout).is_empty() && old.stdout == new.stdout);
+    let plain = sandbox.ok("predict old.mnet").stdout;
+    assert!(plain.starts_with("protein\tterm\tscore\taspect\trank\tsymbol\tterm_name\n"), "{plain}");
 }
 
 #[test]

@@ -65,6 +65,17 @@ fn three_proteins_worked_on_paper() {
     }
 }
 
+/// P1 was known to have 2, and so the root. Up to 0.80 it gets just its new 3 and 4. P2 has nothing new.
+#[test]
+fn known_terms_count_neither_as_true_nor_as_predicted() {
+    let sandbox = example();
+    sandbox.write("known.tsv", "P1\tGO:2\nP2\tGO:3\nP8\tGO:5\n");
+    let notes = sandbox.ok(&format!("{SCORE} --ia ia.tsv --known known.tsv")).stderr;
+    assert!(notes.contains("2 of the 3 true proteins have known terms"), "{notes}");
+    // P3 misses 5 bits, and the means are over P1 and P3.
+    assert_metrics(&sandbox, &[("fmax", f(1.0, 0.5)), ("weighted_fmax", f(1.0, 0.5)), ("smin", 2.5)]);
+}
+
 #[test]
 fn accretion_from_training_labels_worked_on_paper() {
     let sandbox = example();

@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use crate::support::{Sandbox, mean};
+use crate::support::{Record, Sandbox, mean};
 
 const TEMPORAL: &str = "temporal --network networks --annotations earlier.gaf --ontology earlier.obo --min-members 2 \
     --max-members 30 --later-annotations later.gaf --out out";
@@ -73,6 +73,22 @@ fn other_later_labels_change_the_metrics_but_no_score() {
         assert_eq!(right.read(file), wrong.read(file));
     }
     assert_eq!(mean(&wrong.table("out/metrics.tsv"), &[("metric", "micro_f1")], "value"), 0.0);
+}
+
+#[test]
+fn a_curated_label_without_an_experiment_confirms_a_probability() {
+    let confirmed = |evidence: &str| {
+        let sandbox = releases(module);
+        sandbox.write("later.gaf", sandbox.read("later.gaf") + &gaf_row(100, module(101), evidence));
+        sandbox.ok(&format!("{TEMPORAL} --method mnet-plus"));
+        let number = |row: &Record, column: &str| row[column].parse::<f64>().unwrap();
+        let bins = sandbox.table("out/tables/calibration.tsv");
+        let right: f64 = bins.iter().map(|bin| number(bin, "predictions") * number(bin, "share_right")).sum();
+        (right.round(), sandbox.read("out/metrics.tsv"))
+    };
+    let [electronic, curated] = ["IEA", "ISS"].map(confirmed);
+    assert_eq!((electronic.0, curated.0), (3.0, 4.0));
+    assert!(electronic.1 == curated.1 && curated.1.contains("weighted_fmax"));
 }
 
 #[test]

@@ -1,11 +1,11 @@
-//! How many bits a term adds to knowing its parents.
+//! The information accretion of a whole ontology, from a table or from annotations.
 
 use std::path::Path;
 
-use mnet_graph::Ontology;
 use mnet_tabular::quoted;
 
 use super::truth::Truth;
+use crate::accretion::AccretionCounts;
 use mnet_tabular::Error;
 
 /// A value for each term of the ontology, 0 where the table has none.
@@ -31,34 +31,12 @@ pub(super) fn from_table(path: &Path, truth: &Truth, notes: &mut Vec<String>) ->
     Ok(given.into_iter().map(|bits| bits.unwrap_or(0.0)).collect())
 }
 
-/// log2 of (proteins with all of a term's parents + 1) over (proteins with the term + 1). A term without parents
-/// is set against all proteins of its aspect. The ones keep it finite for a term that no protein has.
+/// A value for each term of the ontology.
 pub(super) fn from_labels(training: &Truth) -> Vec<f64> {
-    let terms = training.ontology.terms();
-    let children = children(training.ontology);
-    let (mut with_term, mut with_parents) = (vec![1.0; terms.len()], vec![1.0; terms.len()]);
-    let (mut propagator, mut parents_met) = (training.ontology.propagator(), vec![0; terms.len()]);
+    let (terms, mut propagator) = (training.ontology.terms(), training.ontology.propagator());
+    let mut counts = AccretionCounts::new(terms.iter().map(|term| &term.parents[..]));
     for (_, direct) in training.aspects.values().flatten() {
-        let held = propagator.closure(direct.iter().copied());
-        held.iter().for_each(|&term| with_term[term as usize] += 1.0);
-        let below = || held.iter().flat_map(|&term| &children[term as usize]);
-        for &(child, parents) in below() {
-            parents_met[child] += 1;
-            with_parents[child] += f64::from(parents_met[child] == parents);
-        }
-        below().for_each(|&(child, _)| parents_met[child] = 0);
+        counts.add(propagator.closure(direct.iter().copied()));
     }
-    for (term, count) in terms.iter().zip(&mut with_parents).filter(|(term, _)| term.parents.is_empty()) {
-        *count += training.aspects.get(&*term.aspect).map_or(0, Vec::len) as f64;
-    }
-    with_parents.iter().zip(with_term).map(|(parents, term): (&f64, f64)| (parents / term).log2()).collect()
-}
-
-/// Each term's children, with how many parents each has.
-fn children(ontology: &Ontology) -> Vec<Vec<(usize, usize)>> {
-    let mut children = vec![Vec::new(); ontology.terms().len()];
-    for (child, term) in ontology.terms().iter().enumerate() {
-        term.parents.iter().for_each(|&parent| children[parent as usize].push((child, term.parents.len())));
-    }
-    children
+    counts.bits(|term| training.aspects.get(&*terms[term].aspect).map_or(0, Vec::len))
 }

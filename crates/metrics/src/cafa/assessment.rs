@@ -22,11 +22,13 @@ pub struct Assessment {
     pub predictions: Vec<PathBuf>,
     /// The true labels, in any format of annotations.
     pub truth: PathBuf,
+    /// Labels that were known beforehand. They and their ancestors count neither as predicted nor as true.
+    pub known: Option<PathBuf>,
     /// An OBO file.
     pub ontology: PathBuf,
     /// Without it, terms are only counted.
     pub accretion: Option<AccretionSource>,
-    /// For the truth and the training labels, as in [`mnet_graph::Inputs`].
+    /// For the truth, the known and the training labels, as in [`mnet_graph::Inputs`].
     pub evidence: Vec<String>,
     /// How the metrics are worked out.
     pub rules: Rules,
@@ -49,7 +51,13 @@ impl Assessment {
             .accretion
             .iter()
             .map(|(AccretionSource::Table(path) | AccretionSource::TrainingLabels(path))| path);
-        self.predictions.iter().chain([&self.truth, &self.ontology]).chain(accretion).cloned().collect()
+        self.predictions
+            .iter()
+            .chain([&self.truth, &self.ontology])
+            .chain(&self.known)
+            .chain(accretion)
+            .cloned()
+            .collect()
     }
 
     /// Reads the files and scores each method in each aspect.
@@ -69,13 +77,19 @@ impl Assessment {
             None => None,
         };
 
+        let known = self.known.as_ref().map(|path| {
+            let file = Annotations::read(path, &self.evidence)?;
+            Truth::new(&ontology, &file, &mut notes).map(|known| known.by_protein(&file, &truth, &mut notes))
+        });
+        let known = known.transpose()?;
+
         let mut results = Vec::new();
         for (path, predicted) in self.predictions.iter().zip(&predicted) {
             let (method, before) = (self.method_name(path), results.len());
             predicted.note_losses(&method, &ontology, &mut notes);
             for (aspect, members) in &placed.aspects {
                 let scorer = curve::AspectScorer::new(&ontology, aspect, predicted, self.rules, &thresholds);
-                match scorer.curves(members, accretion.as_deref()) {
+                match scorer.curves(members, known.as_deref(), accretion.as_deref()) {
                     Some((plain, weighted)) => {
                         let (method, aspect) = (method.clone(), aspect.to_string());
                         results.push(AspectResult {

@@ -91,12 +91,15 @@ struct Tally {
     changes: Vec<Sums>,
     /// The weight of all true terms.
     known: f64,
+    /// How many proteins have a true term that weighs something.
+    proteins: usize,
 }
 
 impl Tally {
     fn add_protein(&mut self, predicted: &[(u32, Level)], truth: &[u32], is_true: &[bool], weights: &[f64]) {
         let known: f64 = truth.iter().map(|&term| weights[term as usize]).sum();
         self.known += known;
+        self.proteins += usize::from(known > 0.0);
         let (mut right, mut wrong, mut before) = (0.0, 0.0, Sums::default());
         for tied in predicted.chunk_by(|a, b| a.1 == b.1) {
             for &(term, _) in tied {
@@ -111,6 +114,7 @@ impl Tally {
 
     fn merge(&mut self, other: &Self) {
         self.known += other.known;
+        self.proteins += other.proteins;
         self.changes.iter_mut().zip(&other.changes).for_each(|(sums, other)| add(sums, *other));
     }
 
@@ -169,31 +173,41 @@ impl<'a> AspectScorer<'a> {
         Self { ontology, predicted, terms, rules, thresholds }
     }
 
-    /// The plain curve, and with `accretion` the weighted one. `None` if no prediction reaches a threshold.
-    pub fn curves(&self, members: &[Member], accretion: Option<&[f64]>) -> Option<(Curve, Option<Curve>)> {
+    /// The plain curve, and with `accretion` the weighted one, without each protein's `known` terms. `None` if no
+    /// prediction reaches a threshold.
+    pub fn curves(
+        &self,
+        members: &[Member],
+        known: Option<&[Vec<u32>]>,
+        accretion: Option<&[f64]>,
+    ) -> Option<(Curve, Option<Curve>)> {
         let counts = |term: &OntologyTerm| f64::from(!(self.rules.no_roots && term.parents.is_empty()));
         let plain: Vec<f64> = self.ontology.terms().iter().map(counts).collect();
         let weightings: Vec<&[f64]> = [&plain[..]].into_iter().chain(accretion).collect();
         let batches = members.par_chunks(members.len().div_ceil(BATCHES).max(1));
-        let batches: Vec<Vec<Tally>> = batches.map(|members| self.tally(members, &weightings)).collect();
+        let batches: Vec<Vec<Tally>> =
+            batches.map(|members| self.tally(members, known, &weightings)).collect();
         let tallies = batches.into_iter().reduce(|mut sums, batch| {
             sums.iter_mut().zip(&batch).for_each(|(sum, tally)| sum.merge(tally));
             sums
         })?;
 
+        // As in CAFA 6, a protein with nothing left to find counts towards precision alone.
+        let proteins = |tally: &Tally| known.map_or(members.len(), |_| tally.proteins.max(1)) as f64;
         let mut points = tallies
             .iter()
-            .map(|tally| tally.points(self.thresholds, members.len() as f64, self.rules.normalisation));
+            .map(|tally| tally.points(self.thresholds, proteins(tally), self.rules.normalisation));
         let (plain, weighted) = (points.next()?, points.next());
         let reached = plain.partition_point(|point| point.coverage > 0.0);
         let curve = |points: Vec<Point>| Curve(points[..reached].into());
         (reached > 0).then(|| (curve(plain), weighted.map(curve)))
     }
 
-    fn tally(&self, members: &[Member], weightings: &[&[f64]]) -> Vec<Tally> {
+    fn tally(&self, members: &[Member], known: Option<&[Vec<u32>]>, weightings: &[&[f64]]) -> Vec<Tally> {
         let empty = Tally {
             changes: vec![Sums::default(); Thresholds::level_at(self.thresholds.0.len())],
             known: 0.0,
+            proteins: 0,
         };
         let (mut tallies, terms) = (vec![empty; weightings.len()], self.ontology.terms());
         let (mut propagator, mut is_true) = (self.ontology.propagator(), vec![false; terms.len()]);
@@ -202,10 +216,18 @@ impl<'a> AspectScorer<'a> {
             let predicted = self.predicted.by_protein[*protein as usize].iter();
             let predicted = scores
                 .propagate(predicted.filter_map(|&(term, level)| Some((self.terms[term as usize]?, level))));
-            let truth = propagator.closure(direct.iter().copied());
+            let mut before =
+                propagator.closure(known.into_iter().flat_map(|it| &it[*protein as usize]).copied()).to_vec();
+            before.sort_unstable();
+            let is_new = |term: &u32| before.binary_search(term).is_err();
+            let all = propagator.closure(direct.iter().copied());
+            let truth: Vec<u32> = all.iter().copied().filter(is_new).collect();
+            let predicted: Vec<(u32, Level)> = predicted.iter().copied().filter(|it| is_new(&it.0)).collect();
             truth.iter().for_each(|&term| is_true[term as usize] = true);
             for (tally, weights) in tallies.iter_mut().zip(weightings) {
-                tally.add_protein(predicted, truth, &is_true, weights);
+                if known.is_none() || all.iter().any(|&term| weights[term as usize] > 0.0) {
+                    tally.add_protein(&predicted, &truth, &is_true, weights);
+                }
             }
             truth.iter().for_each(|&term| is_true[term as usize] = false);
         }

@@ -35,6 +35,24 @@ impl<'a> Truth<'a> {
         let aspects = aspects.into_iter().map(|(aspect, members)| (aspect, members.into_iter().collect()));
         Ok(Self { ontology, aspects: aspects.collect() })
     }
+
+    /// The terms that this `file` gives each protein of the `other`.
+    pub fn by_protein(
+        &self,
+        file: &Annotations,
+        other: &Annotations,
+        notes: &mut Vec<String>,
+    ) -> Vec<Vec<u32>> {
+        let mut terms = vec![Vec::new(); other.proteins.len()];
+        for (protein, direct) in self.aspects.values().flatten() {
+            if let Some(protein) = other.proteins.find(file.proteins.get(*protein)) {
+                terms[protein as usize].extend(direct);
+            }
+        }
+        let (count, all) = (terms.iter().filter(|it| !it.is_empty()).count(), terms.len());
+        notes.push(format!("{count} of the {all} true proteins have known terms, which are left out"));
+        terms
+    }
 }
 
 /// The term that each of `ids` is, or is an `alt_id` of. As in CAFA, an obsolete term has no replacement.

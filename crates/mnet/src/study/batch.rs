@@ -89,7 +89,7 @@ impl Study<'_> {
 
     /// One fold of one task on all the networks, as [`run_all`](Self::run_all) works it out.
     pub(crate) fn test_one(&self, task: &Task, aspect: usize, split: &Split) -> FoldOutcome {
-        let tested = self.test(&self.fold(&self.networks, aspect, split), split, &task.settings);
+        let tested = self.test(&self.fold(&self.networks, aspect, split), split, &task.settings, false);
         tested.map(|(result, _)| result).map_err(|failure| failure.to_string())
     }
 
@@ -144,8 +144,8 @@ impl Study<'_> {
         let fold = OnceCell::new();
         for (task, slot) in batch.tasks.iter().zip(outcomes).filter(|(_, slot)| slot.is_none()) {
             let fold = fold.get_or_init(|| self.fold(batch.networks, batch.aspect, split));
-            let outcome = match (self.test(fold, split, &task.settings), visit.as_mut()) {
-                (Ok((result, scores)), Some(visit)) => {
+            let outcome = match (self.test(fold, split, &task.settings, visit.is_some()), visit.as_mut()) {
+                (Ok((result, Some(scores))), Some(visit)) => {
                     let proteins = split
                         .test
                         .iter()
@@ -159,7 +159,7 @@ impl Study<'_> {
                     })?;
                     Ok(result)
                 }
-                (Ok((result, _)), None) => Ok(result),
+                (Ok((result, _)), _) => Ok(result),
                 (Err(failure), _) => Err(failure.to_string()),
             };
             if let Some(checkpoints) = batch.checkpoints {

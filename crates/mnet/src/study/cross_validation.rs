@@ -3,16 +3,17 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use mnet_graph::sparse::{column_counts, select_rows, without_rows};
+use mnet_graph::sparse::{column_counts, without_rows};
 use mnet_graph::{Dataset, Sparse};
 use mnet_interrupt::{Progress, Silent};
-use mnet_metrics::{Measures, Scores};
+use mnet_metrics::{Hierarchy, Scores};
 use mnet_solver::{Fitted, Hidden, Networks, Problem, Settings};
 use mnet_tabular::read::Lines;
 use mnet_tabular::read::Opener;
 
 use super::checkpoints::{Checkpoints, Keys};
 use super::folds::{self, Split};
+use super::judging::Answers;
 use super::run::FoldResult;
 use crate::config::FoldsConfig;
 use crate::error::Error;
@@ -26,9 +27,19 @@ pub struct Study<'a> {
     pub(super) splits: Vec<Vec<Split>>,
     /// For a forecast, each aspect's true labels. Otherwise they are the data set's own.
     pub(super) later: Option<&'a [Sparse]>,
+    /// For a forecast, all that curators later gave the test proteins, with or without an experiment.
+    pub(super) curated: Option<&'a [Sparse]>,
+    /// For each aspect, if there is an ontology.
+    hierarchies: Option<Vec<Hierarchy>>,
     top_k: Option<usize>,
     pub(super) progress: &'a dyn Progress,
     pub(super) checkpoints: Option<Checkpoints>,
+}
+
+/// All that a method may see in one fold.
+pub(super) struct Fold {
+    aspect: usize,
+    problem: Problem,
 }
 
 impl<'a> Study<'a> {
@@ -66,7 +77,20 @@ impl<'a> Study<'a> {
         progress: &'a dyn Progress,
     ) -> Self {
         let networks = Arc::new(Networks::new(&dataset.networks));
-        Self { dataset, networks, splits, later: None, top_k, progress, checkpoints: None }
+        let has_ontology =
+            dataset.ontology.iter().flat_map(|it| it.terms()).any(|term| !term.parents.is_empty());
+        let hierarchies = has_ontology.then(|| dataset.aspects.iter().map(Hierarchy::new).collect());
+        Self {
+            dataset,
+            networks,
+            splits,
+            later: None,
+            curated: None,
+            hierarchies,
+            top_k,
+            progress,
+            checkpoints: None,
+        }
     }
 
     /// Keeps each finished fold of each run in `folder`, and uses those that this build left there earlier.
@@ -91,28 +115,40 @@ impl<'a> Study<'a> {
         if self.later.is_some() { Vec::new() } else { folds::untested_notes(self.dataset, &self.splits) }
     }
 
-    /// All that a method may see in one fold, and the labels that it should find.
-    pub(super) fn fold(&self, networks: &Arc<Networks>, aspect: usize, split: &Split) -> (Problem, Sparse) {
-        let (truth, hidden) = match self.later {
-            Some(later) => (&later[aspect], Hidden::InTestedAspect),
-            None => (&self.dataset.aspects[aspect].members, Hidden::InAllAspects),
-        };
-        (
-            Problem::of_fold(networks, &self.dataset.aspects, aspect, &split.test, hidden),
-            select_rows(truth, &split.test),
-        )
+    pub(super) fn fold(&self, networks: &Arc<Networks>, aspect: usize, split: &Split) -> Fold {
+        let hidden = if self.later.is_some() { Hidden::InTestedAspect } else { Hidden::InAllAspects };
+        let problem = Problem::of_fold(networks, &self.dataset.aspects, aspect, &split.test, hidden);
+        Fold { aspect, problem }
     }
 
+    /// Gives the test proteins' scores too if they are wanted.
     pub(super) fn test(
         &self,
-        (problem, truth): &(Problem, Sparse),
+        &Fold { aspect, ref problem }: &Fold,
         split: &Split,
         settings: &Settings,
-    ) -> Result<(FoldResult, Scores), mnet_solver::Error> {
+        wants_scores: bool,
+    ) -> Result<(FoldResult, Option<Scores>), mnet_solver::Error> {
         let fitted = Fitted::fit(problem, settings, &Silent)?;
-        let (scorer, training) = (fitted.prepare(problem), &problem.aspects[0]);
-        let (scores, top_k) = (scorer.scores(0, &split.test)?, self.top_k.unwrap_or(training.mean_labels()));
-        let measures = Measures::with_priorities(&scores, truth, top_k, scorer.priorities(0));
+        let (scorer, training, labels) =
+            (fitted.prepare(problem), &problem.aspects[0], &self.dataset.aspects[aspect]);
+        let answers = Answers {
+            test: &split.test,
+            terms: &labels.terms,
+            truth: self.later.map_or(&labels.members, |later| &later[aspect]),
+            confirmed: self.curated.map_or(&labels.members, |curated| &curated[aspect]),
+            // In cross-validation a protein's NOT rows are hidden with its labels.
+            denied: self.later.and(Some(&labels.denied)),
+            hierarchy: self.hierarchies.as_ref().map(|all| &all[aspect]),
+        };
+        let top_k = self.top_k.unwrap_or(training.mean_labels());
+        let scores = (wants_scores || !fitted.gives_probabilities())
+            .then(|| answers.scores(&*scorer, 0..split.test.len()));
+        let scores = scores.transpose()?;
+        let measures = match scores.as_ref().filter(|_| !fitted.gives_probabilities()) {
+            Some(scores) => answers.judge_scores(scores, scorer.priorities(0), top_k),
+            None => answers.judge_probabilities(&*scorer, top_k)?,
+        };
         let result = FoldResult {
             repeat: split.repeat,
             fold: split.fold,
@@ -121,11 +157,7 @@ impl<'a> Study<'a> {
             trained: training.training_size(),
             tested: split.test.len(),
             unlinked: split.test.iter().filter(|&&protein| !scorer.linked(0)[protein as usize]).count(),
-            measures: if fitted.gives_probabilities() {
-                measures.with_calibration(&scores, truth)
-            } else {
-                measures
-            },
+            measures,
             weights: fitted.weights(0).cloned(),
         };
         Ok((result, scores))

@@ -7,6 +7,7 @@ pub(crate) mod checkpoints;
 mod cross_validation;
 pub(crate) mod folds;
 mod held_out;
+mod judging;
 mod relevance;
 mod reproduce;
 pub(crate) mod run;

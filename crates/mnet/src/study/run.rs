@@ -75,6 +75,11 @@ impl Run {
         run_name(&self.settings, &self.variant)
     }
 
+    /// Those that were measured, in the order of the result tables.
+    pub fn metrics(&self) -> Vec<Metric> {
+        self.folds.first().map(|fold| fold.measures.metrics()).unwrap_or_default()
+    }
+
     /// Over the folds that define the metric.
     pub fn metric(&self, metric: Metric) -> MeanSd {
         MeanSd::of(self.folds.iter().map(|fold| fold.measures.get(metric)))

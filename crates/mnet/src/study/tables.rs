@@ -1,6 +1,5 @@
 //! `metrics.tsv`, `weights.tsv` and `parameters.tsv`: a row for every fold of every run.
 
-use mnet_metrics::Metric;
 use mnet_tabular::{Cells, Table};
 
 use super::run::{FoldResult, Run};
@@ -39,7 +38,7 @@ impl FoldTables {
         };
         Self {
             metrics: table(["metric", "value"], |_, fold| {
-                Metric::ALL.map(|it| (it.name(), fold.measures.get(it))).into()
+                fold.measures.metrics().into_iter().map(|it| (it.name(), fold.measures.get(it))).collect()
             }),
             weights: table(["network", "weight"], |run, fold| {
                 let weights = fold.weights.iter().flat_map(|weights| weights.values.iter().copied());

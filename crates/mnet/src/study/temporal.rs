@@ -15,6 +15,8 @@ pub struct Forecast {
     earlier: Dataset,
     /// For each aspect.
     gained: Vec<Sparse>,
+    /// With the labels that curators gave those proteins without an experiment.
+    curated: Vec<Sparse>,
     /// For each aspect, one split, or none if it cannot be tested.
     splits: Vec<Vec<Split>>,
     /// Who is tested in each aspect, a sentence each.
@@ -28,7 +30,7 @@ impl Forecast {
         predates the training release, these figures overstate what a forecast would reach.";
 
     /// Leaves out an aspect that has no protein to test, or none to train on.
-    pub fn new(Releases { earlier, gained, .. }: Releases) -> Result<Self, Error> {
+    pub fn new(Releases { earlier, gained, curated }: Releases) -> Result<Self, Error> {
         let (mut splits, mut notes) = (vec![Vec::new(); gained.len()], Vec::new());
         for ((labels, gained), splits) in earlier.aspects.iter().zip(&gained).zip(&mut splits) {
             let (aspect, test, labelled) =
@@ -53,13 +55,14 @@ impl Forecast {
                 " is the earlier release, and that both name proteins in the same way"
             )));
         }
-        Ok(Self { earlier, gained, splits, notes })
+        let curated = curated.iter().zip(&gained).map(|(curated, gained)| curated + gained).collect();
+        Ok(Self { earlier, gained, curated, splits, notes })
     }
 
     /// A study of one fold, whose training labels are all from the earlier release.
     pub fn study<'a>(&'a self, top_k: Option<usize>, progress: &'a dyn Progress) -> Study<'a> {
         let mut study = Study::with_splits(&self.earlier, self.splits.clone(), top_k, progress);
-        study.later = Some(&self.gained);
+        (study.later, study.curated) = (Some(&self.gained[..]), Some(&self.curated[..]));
         study
     }
 }

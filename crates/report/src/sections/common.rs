@@ -20,6 +20,7 @@ pub(super) fn title(metric: Metric) -> &'static str {
         Metric::Fauc => "fAUC",
         Metric::Pauc => "pAUC",
         Metric::MacroAp => "Macro AP",
+        Metric::WeightedFmax => "Weighted Fmax",
     }
 }
 

@@ -33,7 +33,7 @@ fn comparison(all: &[Run]) -> Section {
         let pairs = against_mnet(runs);
         rows.extend(pairs.iter().map(|(mnet, rival)| {
             let name = [Field::new("method", &rival.name())];
-            metric_row(rival, name, &Metric::ALL, |metric| mnet.lead_over(rival, metric))
+            metric_row(rival, name, &rival.metrics(), |metric| mnet.lead_over(rival, metric))
         }));
         let leads = |metric| pairs.iter().map(|(mnet, rival)| mnet.lead_over(rival, metric).into()).collect();
         let chart = RowBars {

@@ -23,11 +23,11 @@ pub(crate) fn sections(runs: &[Run]) -> Vec<Section> {
 /// Every metric of every run, as a table and as grouped bars of this `name`.
 pub(super) fn scores(heading: &'static str, name: &'static str, runs: &[Run]) -> Section {
     let row = |run: &Run| {
-        metric_row(run, [Field::new("method", &run.name())], &Metric::ALL, |metric| run.metric(metric))
+        metric_row(run, [Field::new("method", &run.name())], &run.metrics(), |metric| run.metric(metric))
     };
     let table = CaptionedTable::new(name, "Each method's metrics.", runs.iter().map(row));
     let mut section = Section::new(heading, [table.main(), chosen_parameters(runs)]);
-    add_bars(&mut section, name, runs, &Metric::ALL);
+    add_bars(&mut section, name, runs, &runs.first().map(Run::metrics).unwrap_or_default());
     let settings = distinct(runs.iter().map(|run| run.settings.to_string()));
     section.notes.push(format!("Settings: {}.", settings.join("; ")));
     section.notes.extend(runs.iter().flat_map(Run::notes));

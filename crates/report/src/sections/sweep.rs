@@ -1,6 +1,6 @@
 //! Metrics and weights against a parameter.
 
-use mnet::metrics::{MeanSd, Metric};
+use mnet::metrics::MeanSd;
 use mnet::study::{Run, Sweep};
 
 use super::common::{PAPER_METRICS, by_aspect, distinct, metric_row, title};
@@ -50,7 +50,7 @@ pub(super) fn sensitivity(sweeps: &[Sweep]) -> Section {
 
 fn row(run: &Run, setting: impl IntoIterator<Item = Field>) -> Vec<Field> {
     let name = [Field::new("method", run.settings.method().name())].into_iter().chain(setting);
-    metric_row(run, name, &Metric::ALL, |metric| run.metric(metric))
+    metric_row(run, name, &run.metrics(), |metric| run.metric(metric))
 }
 
 fn add_metric_figures(section: &mut Section, name: &str, sweeps: &[Sweep]) {
