@@ -88,7 +88,7 @@ pub fn describe_model(model: &Model) -> String {
         let rows = rows.map(|at| row(&dataset.networks[at].name, [format!("{:.4}", weights[at])]));
         text += &format!("{}: {settings}\n{}", labels.aspect, aligned(&rows.collect::<Vec<_>>()));
     }
-    text
+    model.accuracy().iter().fold(text, |text, sentence| text + sentence + "\n")
 }
 
 /// Prints rows with their columns lined up.

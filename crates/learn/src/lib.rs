@@ -16,7 +16,7 @@ mod top_k;
 mod vector;
 
 pub use adam::{Adam, Moments};
-pub use classifier::{Classifier, Examples, Schedule};
+pub use classifier::{BLOCK, Classifier, Examples, Schedule, logistic_regression};
 pub use cnn::{Cnn, CnnTraining, Windows};
 pub use correlation::rank_correlation;
 pub use eigen::{Eigenpairs, NotConverged, sparse_product};

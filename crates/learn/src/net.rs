@@ -99,13 +99,6 @@ impl Net {
         gradient.reverse();
         gradient
     }
-
-    /// Makes a net that was trained on (x - `means`) `factors` take x itself.
-    pub(crate) fn absorb_scaling(&mut self, means: &Array1<f32>, factors: &Array1<f32>) {
-        let first = &mut self.layers[0];
-        first.weights *= factors;
-        first.bias -= &first.weights.dot(means);
-    }
 }
 
 #[cfg(test)]

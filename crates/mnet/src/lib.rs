@@ -71,6 +71,7 @@
 mod config;
 mod denial;
 mod error;
+mod evidence;
 mod explain;
 mod export;
 pub mod jobs;
@@ -87,13 +88,15 @@ mod term_lookup;
 
 pub use config::{Config, FoldsConfig, ModelConfig};
 pub use error::Error;
-pub use explain::{Contribution, Explanation};
+pub use explain::{Annotated, Contribution, Explanation};
 pub use export::{Export, Format};
 pub use lookup::ProteinList;
 pub use mnet_graph::{Dataset, DatasetBuilder, ProteinId, TermId};
 pub use mnet_interrupt::{Progress, Silent};
 pub use mnet_metrics as metrics;
-pub use mnet_solver::{Method, Parameter, SettingError, Settings, Weighting, Weights, instruction_set};
+pub use mnet_solver::{
+    HeldOutAccuracy, Method, Parameter, SettingError, Settings, Training, Weighting, Weights, instruction_set,
+};
 pub use mnet_store::Provenance;
 pub use mnet_tabular::{Cells, Message, Table};
 pub use model::Model;

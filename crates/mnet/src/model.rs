@@ -1,13 +1,11 @@
 //! A trained model, and what it tells about itself.
 
-use std::sync::Arc;
-
 use mnet_graph::sparse::column_counts;
-use mnet_graph::{Dataset, Inputs, Summary, Term};
+use mnet_graph::{Dataset, Inputs, Labels, Summary, Term};
 use mnet_interrupt::Progress;
-use mnet_solver::{Fitted, Networks, Problem, Settings, Weights};
+use mnet_solver::{Fitted, HeldOutAccuracy, Networks, Problem, Settings, Training, Weights};
 use mnet_store::Provenance;
-use mnet_tabular::{Cells, Table};
+use mnet_tabular::{Cells, Table, counted};
 use serde_json::Value;
 
 use crate::error::Error;
@@ -30,7 +28,7 @@ impl Model {
     pub fn train(dataset: Dataset, settings: &Settings, progress: &dyn Progress) -> Result<Self, Error> {
         dataset.check().map_err(|why| Error::InvalidDataset(why.to_string()))?;
         progress.begin("training", dataset.aspects.len() as u64);
-        let problem = Problem::new(&Arc::new(Networks::new(&dataset.networks)), &dataset.aspects);
+        let problem = Problem::new(&Networks::of(&dataset), &dataset);
         let fitted = Fitted::fit(&problem, settings, progress)?;
         let provenance =
             Provenance { mnet_version: env!("CARGO_PKG_VERSION").into(), ..Provenance::default() };
@@ -73,6 +71,32 @@ impl Model {
     /// Whether a score is the chance that the protein has the term.
     pub fn gives_probabilities(&self) -> bool {
         self.fitted.gives_probabilities()
+    }
+
+    /// What the aspect at that place was learned from and how well, if the method tests itself.
+    pub fn training(&self, aspect: usize) -> Option<Training> {
+        self.dataset.aspects.get(aspect).and_then(|_| self.fitted.training(aspect))
+    }
+
+    /// The held-out accuracy in each aspect, or why there is none, a sentence each.
+    pub fn accuracy(&self) -> Vec<String> {
+        let sentence = |(at, labels): (usize, &Labels)| {
+            let Training { labelled, is_from_references, held_out } = self.training(at)?;
+            let own = counted(labelled, "labelled protein");
+            let whose = if is_from_references { "reference proteins" } else { "proteins" };
+            let measured = held_out.map(|HeldOutAccuracy { proteins, fmax, frequency_fmax }| {
+                let warning = if fmax < 1.05 * frequency_fmax { ". It has learned next to nothing" } else { "" };
+                format!("Fmax {fmax:.2} on {proteins} held-out {whose}, where guessing by frequency gets {frequency_fmax:.2}{warning}")
+            });
+            let sentence = match (is_from_references, measured) {
+                (false, Some(measured)) => measured,
+                (true, Some(measured)) => format!("learned from the references, with {own} of its own: {measured}"),
+                (false, None) => format!("too few labels to learn from or to test on, with {own}; its probabilities are rough guesses"),
+                (true, None) => "too few labels to learn from or to test on, even in the references; its probabilities are rough guesses".into(),
+            };
+            Some(format!("{}: {sentence}", labels.aspect))
+        };
+        self.dataset.aspects.iter().enumerate().filter_map(sentence).collect()
     }
 
     /// What it was made from.

@@ -38,7 +38,7 @@ impl Predictor {
     /// Prepares a `Model`, or an `Arc` of one.
     pub fn new(model: impl Into<Arc<Model>>) -> Self {
         let model = model.into();
-        let problem = Problem::new(&Arc::new(Networks::new(&model.dataset.networks)), &model.dataset.aspects);
+        let problem = Problem::new(&Networks::of(&model.dataset), &model.dataset);
         Self(Cell::new(Owner { model, problem }, |Owner { model, problem }| Prepared {
             scorer: model.fitted.prepare(problem),
             list_ranker: OnceLock::new(),

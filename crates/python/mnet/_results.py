@@ -75,6 +75,6 @@ class Explanation:
     score: float
     """The sum of the contributions."""
     probability: float | None
-    """That of `mnet-plus`. The score is then that of the MNet inside it."""
+    """The score once more, if it is a probability."""
     contributions: pd.DataFrame
-    """`protein`, `network`, `contribution`, `neighbour`, `symbol`."""
+    """`protein`, `network`, `contribution`, `neighbour`, `symbol`, `species`, `identity`."""

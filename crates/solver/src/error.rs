@@ -20,6 +20,8 @@ pub enum Error {
          are learned; use fewer terms"
     )]
     TooManyColumns { proteins: usize, columns: usize, limit: usize },
+    #[error("the model is damaged: what it learned does not fit its networks")]
+    OtherNetworks,
     #[error("there are no labels to learn from")]
     NoLabels,
     #[error(transparent)]

@@ -5,7 +5,7 @@ use mnet_interrupt::{Progress, Silent};
 use mnet_store::{Arrays, Invalid};
 
 use crate::error::Error;
-use crate::learned::{Learned, Scorer};
+use crate::learned::{Learned, Scorer, Training};
 use crate::method::Method;
 use crate::methods::by_aspect::{AspectMethod, ByAspect};
 use crate::methods::frequency::Frequency;
@@ -13,7 +13,7 @@ use crate::methods::lig::{self, Lig};
 use crate::methods::mnet::Mnet;
 use crate::methods::msknn::Msknn;
 use crate::methods::omg::Omg;
-use crate::methods::plus::MnetPlus;
+use crate::methods::plus::{MnetPlus, Topology};
 use crate::methods::promk::Promk;
 use crate::methods::sw::Sw;
 use crate::methods::uniform::Uniform;
@@ -36,12 +36,20 @@ impl Fitted {
     pub fn share(networks: &Networks, settings: &Settings) -> Result<(), Error> {
         match settings.method() {
             Method::Lig { subgraphs } => lig::memberships(networks, subgraphs, settings.seed).map(drop),
+            Method::MnetPlus => {
+                Topology::cosines(networks);
+                Ok(())
+            }
             _ => Ok(()),
         }
     }
 
     /// Fits the method, first choosing a parameter that was left open. `progress` advances by 1 for each aspect.
     pub fn fit(problem: &Problem, settings: &Settings, progress: &dyn Progress) -> Result<Self, Error> {
+        if settings.method() == Method::MnetPlus {
+            let learned = Box::new(MnetPlus::fit(problem, settings, progress)?);
+            return Ok(Self { settings: vec![*settings; problem.aspects.len()], learned });
+        }
         let fit = |aspect| fit_aspect(aspect, *settings).inspect(|_| progress.advance(1));
         let (settings, learned) = problem.aspects.iter().map(fit).collect::<Result<_, _>>()?;
         Ok(Self { settings, learned: Box::new(ByAspect(learned)) })
@@ -57,8 +65,12 @@ impl Fitted {
             settings.len() == dataset.aspects.len(),
             "its settings are not those of its aspects",
         )?;
+        if let Some(first) = settings.first().filter(|first| first.method() == Method::MnetPlus) {
+            let learned = Box::new(MnetPlus::from_arrays(arrays, first.labels(), dataset)?);
+            return Ok(Self { settings, learned });
+        }
         let load = |(aspect, settings): (usize, &Settings)| {
-            load_aspect(&mut arrays.take_nested(&aspect.to_string()), settings, dataset, aspect)
+            load_aspect(&mut arrays.take_nested(&aspect.to_string()), settings, dataset)
         };
         let learned = settings.iter().enumerate().map(load).collect::<Result<_, _>>()?;
         Ok(Self { settings, learned: Box::new(ByAspect(learned)) })
@@ -88,6 +100,11 @@ impl Fitted {
     pub fn gives_probabilities(&self) -> bool {
         self.learned.gives_probabilities()
     }
+
+    /// `None` for a method that does not test itself.
+    pub fn training(&self, aspect: usize) -> Option<Training> {
+        self.learned.training(aspect)
+    }
 }
 
 fn fit_aspect(
@@ -109,7 +126,7 @@ fn fit_aspect(
         Method::Omg { r: Some(r) } => Box::new(Omg::fit(problem, r, &settings)?),
         Method::Lig { subgraphs } => Box::new(Lig::fit(problem, subgraphs, &settings)?),
         Method::Msknn { neighbours } => Box::new(Msknn { neighbours }),
-        Method::MnetPlus => Box::new(MnetPlus::fit(problem, &settings)?),
+        Method::MnetPlus => unreachable!("it fits all aspects together"),
     };
     Ok((settings, learned))
 }
@@ -118,7 +135,6 @@ fn load_aspect(
     arrays: &mut Arrays,
     settings: &Settings,
     dataset: &Dataset,
-    aspect: usize,
 ) -> Result<Box<dyn AspectMethod>, Invalid> {
     let (networks, labels) = (dataset.networks.len(), settings.labels());
     let mut weights = || Weights::from_arrays(arrays, networks);
@@ -134,9 +150,6 @@ fn load_aspect(
         Method::Omg { r: Some(r) } => Box::new(Omg { weights: weights()?, r }),
         Method::Lig { subgraphs } => Box::new(Lig::from_arrays(arrays, subgraphs, dataset)?),
         Method::Msknn { neighbours } => Box::new(Msknn { neighbours }),
-        Method::MnetPlus => {
-            let mnet = Mnet { weights: weights()?, labels };
-            Box::new(MnetPlus::from_arrays(arrays, mnet, dataset.aspects[aspect].terms.len())?)
-        }
+        Method::MnetPlus => Err(Invalid("its aspects are of different methods".into()))?,
     })
 }

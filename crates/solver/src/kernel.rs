@@ -91,6 +91,13 @@ lane_wise!(Sub, sub, Row, |lane, other| other.0[lane]);
 lane_wise!(Mul, mul, Row, |lane, other| other.0[lane]);
 lane_wise!(Mul, mul, f32, |lane, factor| factor);
 
+impl std::borrow::Borrow<[f32; WIDTH]> for Row {
+    #[inline(always)]
+    fn borrow(&self) -> &[f32; WIDTH] {
+        &self.0
+    }
+}
+
 impl AddAssign for Row {
     #[inline(always)]
     fn add_assign(&mut self, other: Self) {

@@ -23,7 +23,14 @@ pub(crate) trait Learned: Debug + Send + Sync {
     fn weights(&self, aspect: usize) -> Option<&Weights>;
 
     /// Whether a score is the chance that the protein has the term.
-    fn gives_probabilities(&self) -> bool;
+    fn gives_probabilities(&self) -> bool {
+        false
+    }
+
+    /// `None` for a method that does not test itself.
+    fn training(&self, _aspect: usize) -> Option<Training> {
+        None
+    }
 }
 
 /// A fitted method with what it prepares once, such as its linear systems. Indices must be the problem's.
@@ -37,7 +44,7 @@ pub trait Scorer: Send + Sync {
     /// For each term, what its score is multiplied by when a protein's best terms are picked.
     fn priorities(&self, aspect: usize) -> &[f32];
 
-    /// The parts of one score, by source and then by network, without zeros. `None` if the method cannot tell.
+    /// The parts of one score, without zeros. `None` if the method cannot tell.
     fn explain(&self, aspect: usize, protein: u32, term: usize) -> Result<Option<Vec<Contribution>>, Error>;
 
     /// The scores of `proteins` in one aspect, as a dense matrix.
@@ -53,13 +60,60 @@ pub trait Scorer: Send + Sync {
     }
 }
 
-/// What one of a term's training proteins adds to a score through one network.
+/// One part of a score.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Contribution {
-    pub source: u32,
-    /// `None` for what the scored protein's own label gives it directly.
-    pub network: Option<usize>,
+    /// `None` for a part that is no single protein's.
+    pub source: Option<Source>,
+    pub via: Via,
     pub value: f64,
     /// Whether that network has an edge between the source and the scored protein.
     pub is_neighbour: bool,
+}
+
+/// A protein that has the term.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Source {
+    Protein(u32),
+    /// A reference's, by the number of its sequence.
+    Reference(u32),
+}
+
+/// The way by which evidence reaches the scored protein.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Via {
+    Network(usize),
+    OwnLabel,
+    /// Paths of several edges, shared neighbours and like degrees.
+    WiderNetwork,
+    OtherAspects,
+    /// With the identity, from 0 to 1, of a single homologue.
+    Homology(Option<f32>),
+    NeighboursHomologues,
+    /// The probability without any evidence for or against the term.
+    Background,
+    /// What a likelier, more specific term adds by implying this one.
+    Descendant,
+}
+
+/// What a method had to learn an aspect from, and how well that went.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Training {
+    /// The species' proteins with a label.
+    pub labelled: usize,
+    /// Whether those were too few, so that it learned from the references, and was tested on them.
+    pub is_from_references: bool,
+    /// `None` if there were too few proteins to spare any.
+    pub held_out: Option<HeldOutAccuracy>,
+}
+
+/// The accuracy on labelled proteins that no classifier learned from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct HeldOutAccuracy {
+    /// How many were held out.
+    pub proteins: usize,
+    /// Over all terms but the root.
+    pub fmax: f64,
+    /// The same for guessing each term's frequency.
+    pub frequency_fmax: f64,
 }

@@ -29,7 +29,7 @@ pub use benchmark::kernel_rate;
 pub use error::{Error, SettingError};
 pub use fitted::Fitted;
 pub use kernel::instruction_set;
-pub use learned::{Contribution, Scorer};
+pub use learned::{Contribution, HeldOutAccuracy, Scorer, Source, Training, Via};
 pub use method::{Method, Parameter};
 pub use methods::gene_list::{ListRanker, ListRanking};
 use mnet_graph::sparse;

@@ -44,7 +44,7 @@ pub enum Method {
         /// How many labelled neighbours vote in each network.
         neighbours: usize,
     },
-    /// MNet and more evidence, combined into calibrated probabilities.
+    /// The votes of neighbours and homologues, combined into calibrated probabilities.
     MnetPlus,
 }
 
@@ -132,7 +132,9 @@ impl Method {
             Self::Omg { .. } => ("omg", "optimised multigraph learning"),
             Self::Lig { .. } => ("lig", "weighs the parts of each network on their own"),
             Self::Msknn { .. } => ("msknn", "votes of each network's nearest labelled neighbours"),
-            Self::MnetPlus => ("mnet-plus", "MNet and more evidence, combined into calibrated probabilities"),
+            Self::MnetPlus => {
+                ("mnet-plus", "votes of neighbours and homologues, combined into calibrated probabilities")
+            }
         }
     }
 
@@ -140,7 +142,10 @@ impl Method {
     pub fn uses(self, key: &str) -> bool {
         match key {
             "labels" => matches!(self, Self::Mnet { .. } | Self::MnetPlus),
-            "exact" => !matches!(self, Self::Uniform | Self::Frequency | Self::Sw | Self::Msknn { .. }),
+            "exact" => !matches!(
+                self,
+                Self::Uniform | Self::Frequency | Self::Sw | Self::Msknn { .. } | Self::MnetPlus
+            ),
             name => self.parameter().is_some_and(|(parameter, _)| parameter.name == name),
         }
     }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use mnet_graph::sparse::{row_indices, without_rows};
-use mnet_graph::{Labels, Sparse, Term};
+use mnet_graph::{Dataset, Hits, Labels, Sparse, Term};
 
 use crate::networks::Networks;
 use crate::settings::Weighting;
@@ -16,6 +16,24 @@ pub struct Problem {
     pub aspects: Vec<AspectProblem>,
     /// The data set's other aspects, which serve only as evidence.
     pub others: Vec<AspectProblem>,
+    pub(crate) targets: Targets,
+}
+
+/// The proteins that will be asked about, which probabilities must be right for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Targets {
+    /// Like the training proteins, as in cross-validation.
+    Labelled,
+    /// Those that nobody has annotated in the aspect yet.
+    Unstudied,
+}
+
+/// The hits between sequences, which are numbered as in [`mnet_graph::Homology`].
+#[derive(Clone, Debug)]
+pub(crate) struct Homology {
+    /// Where each reference's sequences start, and last the species' own.
+    pub starts: Vec<usize>,
+    pub hits: Arc<Hits>,
 }
 
 /// Which labels of a fold's test proteins are hidden.
@@ -29,31 +47,42 @@ pub enum Hidden {
 
 impl Problem {
     /// Trains on all the labels of every aspect.
-    pub fn new(networks: &Arc<Networks>, aspects: &[Labels]) -> Self {
-        let aspects = aspects.iter().map(|labels| AspectProblem::of(networks, labels, &[])).collect();
-        Self { networks: networks.clone(), aspects, others: Vec::new() }
+    pub fn new(networks: &Arc<Networks>, dataset: &Dataset) -> Self {
+        let aspects = dataset.aspects.iter().map(|labels| AspectProblem::of(networks, dataset, labels, &[]));
+        Self {
+            networks: networks.clone(),
+            aspects: aspects.collect(),
+            others: Vec::new(),
+            targets: Targets::Unstudied,
+        }
     }
 
     /// Predicts only the aspect at `tested`, and without labels of the `test` proteins.
     pub fn of_fold(
         networks: &Arc<Networks>,
-        aspects: &[Labels],
+        dataset: &Dataset,
         tested: usize,
         test: &[u32],
         hidden: Hidden,
     ) -> Self {
         let aspect = |(at, labels)| {
             let is_hidden = at == tested || hidden == Hidden::InAllAspects;
-            AspectProblem::of(networks, labels, if is_hidden { test } else { &[] })
+            AspectProblem::of(networks, dataset, labels, if is_hidden { test } else { &[] })
         };
-        let mut others: Vec<AspectProblem> = aspects.iter().enumerate().map(aspect).collect();
-        Self { networks: networks.clone(), aspects: vec![others.remove(tested)], others }
+        let mut others: Vec<AspectProblem> = dataset.aspects.iter().enumerate().map(aspect).collect();
+        let targets = if hidden == Hidden::InAllAspects { Targets::Labelled } else { Targets::Unstudied };
+        Self { networks: networks.clone(), aspects: vec![others.remove(tested)], others, targets }
     }
 }
 
 impl From<AspectProblem> for Problem {
     fn from(only: AspectProblem) -> Self {
-        Self { networks: only.networks.clone(), aspects: vec![only], others: Vec::new() }
+        Self {
+            networks: only.networks.clone(),
+            aspects: vec![only],
+            others: Vec::new(),
+            targets: Targets::Labelled,
+        }
     }
 }
 
@@ -70,6 +99,10 @@ pub struct AspectProblem {
     pub(crate) members: Sparse,
     /// Which proteins have a label.
     pub(crate) trained: Vec<bool>,
+    training_size: usize,
+    pub(crate) homology: Option<Homology>,
+    /// The references' proteins by terms.
+    pub(crate) reference_labels: Sparse,
     /// Kept for a sweep's next value of lambda.
     pub(crate) alignment: OnceLock<Vec<f64>>,
 }
@@ -78,14 +111,34 @@ impl AspectProblem {
     /// `labels` is proteins by terms, and proteins whose rows are empty are not trained on. Panics on another shape.
     pub(crate) fn new(networks: &Arc<Networks>, terms: Arc<[Term]>, labels: Sparse) -> Self {
         assert_eq!(labels.shape(), (networks.proteins(), terms.len()));
-        let trained = (0..labels.rows()).map(|protein| !row_indices(&labels, protein).is_empty()).collect();
+        let trained: Vec<bool> =
+            (0..labels.rows()).map(|protein| !row_indices(&labels, protein).is_empty()).collect();
+        let training_size = trained.iter().filter(|&&trained| trained).count();
         let (name, members) = (String::new(), labels.transpose_view().to_csr());
-        Self { name, networks: networks.clone(), terms, labels, members, trained, alignment: OnceLock::new() }
+        let (networks, reference_labels) = (networks.clone(), Sparse::zero((0, terms.len())));
+        Self {
+            name,
+            networks,
+            terms,
+            labels,
+            members,
+            trained,
+            training_size,
+            homology: None,
+            reference_labels,
+            alignment: OnceLock::new(),
+        }
     }
 
-    fn of(networks: &Arc<Networks>, Labels { aspect, terms, members, .. }: &Labels, hidden: &[u32]) -> Self {
+    fn of(networks: &Arc<Networks>, dataset: &Dataset, labels: &Labels, hidden: &[u32]) -> Self {
+        let Labels { aspect, terms, members, reference_members, .. } = labels;
         let labels = if hidden.is_empty() { members.clone() } else { without_rows(members, hidden) };
-        Self { name: aspect.clone(), ..Self::new(networks, terms[..].into(), labels) }
+        let homology = dataset.homology.as_ref().map(|homology| Homology {
+            starts: [0].into_iter().chain(homology.reference_ranges().map(|range| range.end)).collect(),
+            hits: homology.hits.clone(),
+        });
+        let (name, reference_labels) = (aspect.clone(), reference_members.clone());
+        Self { name, homology, reference_labels, ..Self::new(networks, terms[..].into(), labels) }
     }
 
     /// The same problem without the labels of the `hidden` proteins.
@@ -101,7 +154,17 @@ impl AspectProblem {
 
     /// How many proteins have a label.
     pub fn training_size(&self) -> usize {
-        self.trained.iter().filter(|&&trained| trained).count()
+        self.training_size
+    }
+
+    /// The training proteins that have a term, ascending.
+    pub fn members(&self, term: usize) -> &[u32] {
+        row_indices(&self.members, term)
+    }
+
+    /// Which terms are the top of an ontology.
+    pub(crate) fn roots(&self) -> Vec<bool> {
+        self.terms.iter().map(|term| term.is_root).collect()
     }
 
     /// Each term's number of training proteins.
@@ -138,19 +201,19 @@ impl AspectProblem {
 
 #[cfg(test)]
 mod tests {
-    use mnet_graph::sparse::{filled_rows, indicator_matrix};
-
     use super::*;
 
     #[test]
     fn cross_validation_hides_a_test_protein_in_every_aspect_and_a_forecast_in_one() {
-        let networks = Arc::new(Networks::new(&[crate::testing::network(3, [(0, 1, 1.0)])]));
-        let aspects = ["bp", "mf"]
-            .map(|name| Labels::new(name, vec![Term::default()], indicator_matrix(1, [[0]; 3])).unwrap());
-        for (hidden, known) in [(Hidden::InAllAspects, &[0, 2][..]), (Hidden::InTestedAspect, &[0, 1, 2])] {
-            let Problem { aspects, others, .. } = Problem::of_fold(&networks, &aspects, 1, &[1], hidden);
-            assert_eq!((&*aspects[0].name, filled_rows(&aspects[0].labels)), ("mf", vec![0, 2]));
-            assert_eq!((&*others[0].name, &filled_rows(&others[0].labels)[..]), ("bp", known));
+        let (dataset, _) = mnet_graph::demo().unwrap();
+        let networks = Networks::of(&dataset);
+        let has_all = |&at: &usize| dataset.aspects.iter().all(|it| !row_indices(&it.members, at).is_empty());
+        let protein = (0..networks.proteins()).find(has_all).unwrap();
+        for (hidden, is_known) in [(Hidden::InAllAspects, false), (Hidden::InTestedAspect, true)] {
+            let Problem { aspects, others, .. } =
+                Problem::of_fold(&networks, &dataset, 1, &[protein as u32], hidden);
+            assert_eq!((&aspects[0].name, aspects[0].trained[protein]), (&dataset.aspects[1].aspect, false));
+            assert_eq!(others.iter().map(|other| other.trained[protein]).collect::<Vec<_>>(), [is_known; 2]);
         }
     }
 }

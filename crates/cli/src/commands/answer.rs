@@ -64,6 +64,9 @@ pub fn listed_names(
 
 /// The symbol with the identifier, where they differ.
 pub fn full_name(proteins: &Proteins, protein: ProteinId) -> String {
-    let (label, id) = (proteins.label(protein.index() as u32), &proteins.ids[protein.index()]);
-    if label == id { id.clone() } else { format!("{label} ({id})") }
+    with_symbol(&proteins.ids[protein.index()], &proteins.symbols[protein.index()])
+}
+
+pub fn with_symbol(id: &str, symbol: &str) -> String {
+    if symbol.is_empty() || symbol == id { id.into() } else { format!("{symbol} ({id})") }
 }

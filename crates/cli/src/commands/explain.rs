@@ -2,7 +2,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use mnet::data::Proteins;
-use mnet::{Contribution, Explanation};
+use mnet::{Annotated, Contribution, Explanation};
 use mnet_store::Signature;
 
 use super::answer::{self, Format, deliver, full_name};
@@ -12,7 +12,7 @@ use crate::summary::print_table;
 
 const UNREACHED: &str = "No protein with this term can be reached through the networks that have weight.";
 
-/// Show the annotated proteins and the networks that carry a prediction
+/// Show the annotated proteins, networks and homologues that carry a prediction
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  mnet explain human.mnet BRCA1 GO:0006281")]
 pub struct Explain {
@@ -41,7 +41,9 @@ impl Explain {
         let signatures = vec![
             Signature::Start(b"protein\tnetwork\tcontribution\tneighbour\tsymbol".into()),
             Signature::Test(|text| {
-                text.contains("\n\nBy network:\n  ") || text.ends_with(&format!(".\n{UNREACHED}\n"))
+                text.contains("\n\nBy network:\n  ")
+                    || text.contains("\n\nBy evidence:\n  ")
+                    || text.ends_with(&format!(".\n{UNREACHED}\n"))
             }),
         ];
         let outputs = self.force.outputs("explain", [&self.model]);
@@ -67,10 +69,9 @@ fn headline(explanation: &Explanation, names: &Proteins) -> String {
     let term = term.trim_end();
     match probability {
         None => format!("{protein} scores {score:.4} for {term} ({aspect}).{known}"),
-        Some(probability) => format!(
-            "{protein} has {term} ({aspect}) with probability {probability:.3}.{known}\n\
-             The parts sum to its MNet score of {score:.4}, one of the kinds of evidence behind that probability."
-        ),
+        Some(probability) => {
+            format!("{protein} has {term} ({aspect}) with probability {probability:.3}.{known}")
+        }
     }
 }
 
@@ -86,30 +87,40 @@ fn describe(
     }
     let number = |value: f64| format!("{value:7.4}");
 
-    writeln!(out, "\nBy network:")?;
-    let networks = explanation.by_network().into_iter().map(|(name, sum)| vec![number(sum), name.into()]);
-    print_table(&mut out, &networks.collect::<Vec<_>>())?;
+    let shows = |value: f64| value.abs() >= 0.00005;
 
-    writeln!(out, "\nBy annotated protein:")?;
-    let row = |(sum, parts): (f64, &[Contribution])| {
-        vec![number(sum), full_name(names, parts[0].source), route(explanation, parts)]
+    writeln!(out, "\nBy {}:", if explanation.probability.is_some() { "evidence" } else { "network" })?;
+    let networks = explanation.by_network().into_iter().filter(|&(_, sum)| shows(sum));
+    print_table(&mut out, &networks.map(|(name, sum)| vec![number(sum), name.into()]).collect::<Vec<_>>())?;
+
+    let sources: Vec<_> = explanation.by_source().filter(|&(_, sum, _)| shows(sum)).collect();
+    let (named, others) = sources.split_at(top.min(sources.len()));
+    let row = |&(source, sum, parts): &(Annotated, f64, &[Contribution])| {
+        let is_own = source.species.is_empty() && source.id == names.ids[explanation.protein.index()];
+        let route = if is_own { "its own label".into() } else { route(source, parts) };
+        vec![number(sum), answer::with_symbol(source.id, source.symbol), route]
     };
-    let mut rows: Vec<Vec<String>> = explanation.by_source().take(top).map(row).collect();
-    let others: Vec<f64> = explanation.by_source().skip(top).map(|(sum, _)| sum).collect();
+    let mut rows: Vec<Vec<String>> = named.iter().map(row).collect();
     if !others.is_empty() {
-        rows.push(vec![number(others.iter().sum()), format!("{} more", others.len())]);
+        rows.push(vec![number(others.iter().map(|other| other.1).sum()), format!("{} more", others.len())]);
+    }
+    if !rows.is_empty() {
+        writeln!(out, "\nBy annotated protein:")?;
     }
     print_table(&mut out, &rows)
 }
 
 /// How one annotated protein's label arrives.
-fn route(explanation: &Explanation, parts: &[Contribution]) -> String {
+fn route(source: Annotated, parts: &[Contribution]) -> String {
     let direct: Vec<&str> = parts.iter().filter(|part| part.is_neighbour).map(|part| part.network).collect();
-    if parts[0].source == explanation.protein {
-        "its own label".into()
-    } else if direct.is_empty() {
-        format!("through other proteins, most of all in {}", parts[0].network)
-    } else {
-        format!("a neighbour in {}", direct.join(", "))
+    let neighbour = (!direct.is_empty()).then(|| format!("a neighbour in {}", direct.join(", ")));
+    let homologue = parts.iter().find_map(|part| part.identity).map(|identity| {
+        let species = if source.species.is_empty() { "the same species" } else { source.species };
+        format!("a homologue in {species}, {:.0}% identical", 100.0 * identity)
+    });
+    match homologue.into_iter().chain(neighbour).collect::<Vec<_>>().join("; ") {
+        direct if !direct.is_empty() => direct,
+        _ if parts[0].network.starts_with('(') => "through other proteins".into(),
+        _ => format!("through other proteins, most of all in {}", parts[0].network),
     }
 }

@@ -76,7 +76,7 @@ impl<'a> Study<'a> {
         top_k: Option<usize>,
         progress: &'a dyn Progress,
     ) -> Self {
-        let networks = Arc::new(Networks::new(&dataset.networks));
+        let networks = Networks::of(dataset);
         let has_ontology =
             dataset.ontology.iter().flat_map(|it| it.terms()).any(|term| !term.parents.is_empty());
         let hierarchies = has_ontology.then(|| dataset.aspects.iter().map(Hierarchy::new).collect());
@@ -117,7 +117,7 @@ impl<'a> Study<'a> {
 
     pub(super) fn fold(&self, networks: &Arc<Networks>, aspect: usize, split: &Split) -> Fold {
         let hidden = if self.later.is_some() { Hidden::InTestedAspect } else { Hidden::InAllAspects };
-        let problem = Problem::of_fold(networks, &self.dataset.aspects, aspect, &split.test, hidden);
+        let problem = Problem::of_fold(networks, self.dataset, aspect, &split.test, hidden);
         Fold { aspect, problem }
     }
 

@@ -26,14 +26,6 @@ pub(crate) trait AspectMethod: Debug + Send + Sync {
         self.weights().map(Weights::to_arrays).unwrap_or_default()
     }
 
-    fn gives_probabilities(&self) -> bool {
-        false
-    }
-
-    fn priorities(&self, problem: &AspectProblem) -> Vec<f32> {
-        vec![1.0; problem.terms.len()]
-    }
-
     fn explain(
         &self,
         _: &AspectProblem,
@@ -72,17 +64,13 @@ impl Learned for ByAspect {
             problem,
             prepared: OnceLock::new(),
             linked: OnceLock::new(),
-            priorities: method.priorities(problem),
+            priorities: vec![1.0; problem.terms.len()],
         });
         Box::new(scorers.collect::<Vec<_>>())
     }
 
     fn weights(&self, aspect: usize) -> Option<&Weights> {
         self.0[aspect].weights()
-    }
-
-    fn gives_probabilities(&self) -> bool {
-        self.0.iter().all(|method| method.gives_probabilities())
     }
 }
 

@@ -7,7 +7,7 @@
 use crate::kernel::{Row, multiply};
 use crate::sparse::{row_entries, row_indices};
 use crate::system::{Solution, System};
-use crate::{AspectProblem, Contribution, Error};
+use crate::{AspectProblem, Contribution, Error, Source, Via};
 
 /// The parts of the score of `term` for `protein`. `system` is A under these `weights`, and `label` is z.
 pub(super) fn contributions(
@@ -26,14 +26,19 @@ pub(super) fn contributions(
 
     let mut all = Vec::new();
     for &source in row_indices(&problem.members, term) {
-        let own =
-            Contribution { source, network: None, value: f64::from(source == protein), is_neighbour: false };
+        let from = Some(Source::Protein(source));
+        let own = Contribution {
+            source: from,
+            via: Via::OwnLabel,
+            value: f64::from(source == protein),
+            is_neighbour: false,
+        };
         let mut parts = vec![own];
         for (network, (matrix, weight)) in problem.networks.matrices().iter().zip(weights).enumerate() {
             let steps = row_entries(matrix, source as usize).map(|(i, edge)| f64::from(edge) * x_plus_u[i]);
             let is_neighbour = row_indices(matrix, source as usize).binary_search(&protein).is_ok();
             let value = weight * steps.sum::<f64>();
-            parts.push(Contribution { source, network: Some(network), value, is_neighbour });
+            parts.push(Contribution { source: from, via: Via::Network(network), value, is_neighbour });
         }
         parts.retain(|part| part.value != 0.0);
         // The row holds only to the solver's tolerance. Sharing out its residual keeps the sum at the score.
@@ -60,6 +65,7 @@ fn influence(problem: &AspectProblem, system: &System, protein: usize) -> Result
 
 #[cfg(test)]
 mod tests {
+    use super::*;
     use crate::testing::{Example, assert_close};
 
     const TERM: usize = 3;
@@ -81,13 +87,14 @@ mod tests {
                     let expected =
                         (w * &x_plus_u).component_mul(&y.column(TERM)) * weights[network] * label / 2.0;
                     let mut found = vec![0.0; y.nrows()];
-                    for part in parts.iter().filter(|part| part.network == Some(network)) {
-                        found[part.source as usize] = part.value;
-                        assert_eq!(part.is_neighbour, w[(protein, part.source as usize)] > 0.0);
+                    for part in parts.iter().filter(|part| part.via == Via::Network(network)) {
+                        let Some(Source::Protein(source)) = part.source else { panic!("{part:?}") };
+                        found[source as usize] = part.value;
+                        assert_eq!(part.is_neighbour, w[(protein, source as usize)] > 0.0);
                     }
                     assert_close(&found, expected.as_slice(), 1e-4 * label);
                 }
-                let own: f64 = parts.iter().filter(|it| it.network.is_none()).map(|it| it.value).sum();
+                let own: f64 = parts.iter().filter(|it| it.via == Via::OwnLabel).map(|it| it.value).sum();
                 assert_close(&[own], &[y[(protein, TERM)] * label / 2.0], 1e-4 * label);
                 let score = fitted.scores(&[protein as u32]).row(0)[TERM];
                 assert!(score > 0.05);

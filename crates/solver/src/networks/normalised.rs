@@ -4,17 +4,18 @@ use std::any::Any;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use mnet_graph::{Network, Sparse};
+use mnet_graph::{Dataset, Network, Sparse};
 use nalgebra::DMatrix;
 use rayon::prelude::*;
 
-use crate::Error;
 use crate::sparse::{from_rows, row_entries, row_indices};
 
 /// Networks over the same proteins, each symmetric and normalised as W_ij / sqrt(d_i d_j).
 #[derive(Debug)]
 pub struct Networks {
     pub(super) matrices: Vec<Sparse>,
+    /// For each network, the square root of each protein's degree, which undoes the normalisation.
+    root_degrees: Vec<Vec<f32>>,
     /// Each protein's neighbours in any network, ascending.
     pub(super) neighbours: Vec<Vec<u32>>,
     pub(super) gram: OnceLock<DMatrix<f64>>,
@@ -23,12 +24,19 @@ pub struct Networks {
 
 impl Networks {
     /// # Panics
-    /// Without networks, or if they are not over the same proteins, as those of a `Dataset` are.
+    /// If they are not over the same proteins, as those of a `Dataset` are.
     pub fn new<'a>(networks: impl IntoParallelIterator<Item = &'a Network>) -> Self {
-        let matrices: Vec<Sparse> =
-            networks.into_par_iter().map(|network| normalised(&network.edges)).collect();
-        let neighbours = union(&matrices);
-        Self { matrices, neighbours, gram: OnceLock::new(), remembered: Mutex::default() }
+        let (matrices, root_degrees): (Vec<Sparse>, _) =
+            networks.into_par_iter().map(|network| normalised(&network.edges)).unzip();
+        let neighbours = union(matrices.first().map_or(0, Sparse::rows), &matrices);
+        Self { matrices, root_degrees, neighbours, gram: OnceLock::new(), remembered: Mutex::default() }
+    }
+
+    /// Those of a data set, which may have sequences and no network.
+    pub fn of(dataset: &Dataset) -> Arc<Self> {
+        let mut networks = Self::new(&dataset.networks);
+        networks.neighbours.resize(dataset.proteins.ids.len(), Vec::new());
+        Arc::new(networks)
     }
 
     pub fn count(&self) -> usize {
@@ -43,16 +51,27 @@ impl Networks {
         &self.matrices
     }
 
+    /// A protein's edges, as the network, the neighbour and the normalised weight.
+    pub fn edges(&self, protein: usize) -> impl Iterator<Item = (usize, usize, f32)> {
+        self.matrices.iter().enumerate().flat_map(move |(network, matrix)| {
+            row_entries(matrix, protein).map(move |(neighbour, weight)| (network, neighbour, weight))
+        })
+    }
+
+    pub(crate) fn root_degrees(&self, network: usize) -> &[f32] {
+        &self.root_degrees[network]
+    }
+
     pub(crate) fn neighbours(&self, protein: usize) -> &[u32] {
         &self.neighbours[protein]
     }
 
     /// What a method derives from the networks alone, made on the first call with its `key`.
-    pub(crate) fn remember<T: Any + Send + Sync>(
+    pub(crate) fn remember<T: Any + Send + Sync, E>(
         &self,
         key: String,
-        make: impl FnOnce() -> Result<T, Error>,
-    ) -> Result<Arc<T>, Error> {
+        make: impl FnOnce() -> Result<T, E>,
+    ) -> Result<Arc<T>, E> {
         let remembered = || self.remembered.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(known) = remembered().get(&key).and_then(|known| known.clone().downcast().ok()) {
             return Ok(known);
@@ -61,6 +80,16 @@ impl Networks {
         let made = Arc::new(make()?);
         remembered().insert(key, made.clone());
         Ok(made)
+    }
+
+    /// The same for what cannot fail.
+    pub(crate) fn remember_always<T: Any + Send + Sync>(
+        &self,
+        key: &str,
+        make: impl FnOnce() -> T,
+    ) -> Arc<T> {
+        let Ok(made) = self.remember(key.into(), || Ok::<_, std::convert::Infallible>(make()));
+        made
     }
 
     /// Which proteins have a path to one of the `sources` through networks of positive weight.
@@ -85,7 +114,7 @@ impl Networks {
     }
 }
 
-fn normalised(upper: &Sparse) -> Sparse {
+fn normalised(upper: &Sparse) -> (Sparse, Vec<f32>) {
     let lower = upper.transpose_view().to_csr();
     let row = |protein| row_entries(&lower, protein).chain(row_entries(upper, protein));
     let scale: Vec<f64> = (0..upper.rows())
@@ -94,11 +123,10 @@ fn normalised(upper: &Sparse) -> Sparse {
     let scale = &scale;
     let rows = (0..upper.rows())
         .map(|i| row(i).map(move |(j, w)| (j, (f64::from(w) * (scale[i] * scale[j])) as f32)));
-    from_rows(upper.cols(), rows)
+    (from_rows(upper.cols(), rows), scale.iter().map(|scale| scale.recip() as f32).collect())
 }
 
-fn union(matrices: &[Sparse]) -> Vec<Vec<u32>> {
-    let proteins = matrices[0].rows();
+fn union(proteins: usize, matrices: &[Sparse]) -> Vec<Vec<u32>> {
     let merge = |marks: &mut Vec<u64>, protein: usize| {
         for &other in matrices.iter().flat_map(|matrix| row_indices(matrix, protein)) {
             marks[other as usize / 64] |= 1 << (other % 64);

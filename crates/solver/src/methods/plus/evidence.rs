@@ -1,276 +1,261 @@
-//! The evidence about a panel of proteins.
+//! The evidence about a panel of proteins, and the features that it gives each (protein, term) pair.
 //!
-//! Each kind of evidence is a poll: it gives every training protein a weight, and a term gets its members'
-//! total. A protein's own weight is set to zero, which describes a training protein as a new one would be.
+//! Most evidence is a vote: labelled proteins get weights, and a term gets its members' share of the total weight.
+//! Each lane of a [`Row`] is one protein, or in a block of features one pair.
+
+use std::sync::Arc;
 
 use mnet_graph::Sparse;
 use mnet_learn::vectorised;
 
-use super::features::Evidence;
 use crate::kernel::{Row, WIDTH, multiply};
-use crate::sparse::{row_entries, row_indices, row_sums};
-use crate::system::{Form, Solution, System};
-use crate::{AspectProblem, Error};
 
-/// Networks that get a poll each. With more, the lightest share one.
-const MOST_POLLED_NETWORKS: usize = 16;
-/// MNet drops networks that add little to the others, but they still reach proteins that those do not. So this
-/// share of the weight is spread evenly.
-const EVEN_SHARE: f64 = 0.15;
-/// Looser than for a score: the classifier learns from polls that are solved just as loosely.
-const TOLERANCE: f32 = 2e-3;
+/// A vote's enrichment is the log of its share over the term's frequency, plus this.
+const LEAST_ENRICHMENT: f32 = 0.02;
 
-/// What the polls need, whichever proteins they are about.
-pub(super) struct Sources<'a> {
-    problem: &'a AspectProblem,
-    /// Each with what a training protein adds to its diagonal.
-    systems: Vec<(System, f32)>,
-    /// The composite of all networks, normalised anew.
-    pub even: Sparse,
-    /// The inverse length of each of its rows.
-    per_length: Vec<f32>,
-    /// The heaviest networks.
-    named: Vec<&'a Sparse>,
-    rest: Option<Sparse>,
-    /// For each polled network, each protein's log degree on a common scale.
-    degrees: Vec<Vec<f32>>,
-    tolerance: f32,
+/// The kinds of evidence that an explanation tells apart.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Kind {
+    Networks,
+    OtherAspects,
+    Homologues,
+    NeighboursHomologues,
 }
 
-/// One kind of evidence. Each lane is a protein.
-pub(super) struct Poll {
-    /// For each term.
-    pub votes: Vec<Row>,
-    /// The weight of all training proteins.
-    pub turnout: Row,
+/// A lane and a term.
+pub(super) type Pair = (u32, u32);
+
+/// What is known of each term, whichever protein is asked about.
+#[derive(Debug, Default)]
+pub(super) struct TermFeatures {
+    /// Above 0 and below 1.
+    pub frequencies: Vec<f32>,
+    /// Columns that are features as they stand.
+    pub plain: Vec<Vec<f32>>,
+    /// For each channel, how often its edges from a term's members end in members.
+    pub coherences: Vec<Vec<f32>>,
 }
 
-impl<'a> Sources<'a> {
-    pub fn new(problem: &'a AspectProblem, weights: &[f64]) -> Self {
-        let networks = &problem.networks;
-        let diagonal =
-            |base: f32, held: f32| problem.trained.iter().map(|&t| base + held * f32::from(t)).collect();
-        let widened: Vec<f64> = weights
-            .iter()
-            .map(|weight| (1.0 - EVEN_SHARE) * weight + EVEN_SHARE / weights.len() as f64)
-            .collect();
-        let even = renormalised(networks.composite(&widened));
-        // The small diagonals keep long unlabelled chains from slowing the solves.
-        let systems = vec![
-            (System::new(Form::Squared, networks.composite(weights), diagonal(0.02, 1.0)), 1.0),
-            (System::new(Form::Squared, even.clone(), diagonal(0.2, 1.0)), 1.0),
-            (System::new(Form::Plain, even.clone(), diagonal(1.3, 0.3)), 0.3),
-        ];
+/// How many of each part an [`Evidence`] has, which fixes the number of features.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Shape {
+    pub plain: usize,
+    pub votes: usize,
+    pub maxima: usize,
+    pub channels: usize,
+    pub about: usize,
+}
 
-        let mut order: Vec<usize> = (0..weights.len()).collect();
-        order.sort_by(|&a, &b| weights[b].total_cmp(&weights[a]));
-        let (named, rest) = order.split_at(order.len().min(MOST_POLLED_NETWORKS));
-        let shares: Vec<f64> =
-            (0..weights.len()).map(|m| if rest.contains(&m) { widened[m] } else { 0.0 }).collect();
-        let rest = (!rest.is_empty()).then(|| renormalised(networks.composite(&shares)));
-        let named = named.iter().map(|&m| &networks.matrices()[m]).collect();
-        let per_length = row_sums(&even, |weight| weight * weight)
-            .iter()
-            .map(|sum| (sum + 1e-12).sqrt().recip())
-            .collect();
-        let mut sources = Self {
-            problem,
-            systems,
-            even,
-            per_length,
-            named,
-            rest,
-            degrees: Vec::new(),
-            tolerance: TOLERANCE,
-        };
-        let log_degrees = |matrix: &Sparse| {
-            (0..matrix.rows()).map(|i| (row_indices(matrix, i).len() as f32).ln_1p()).collect()
-        };
-        sources.degrees = sources.polled().map(log_degrees).collect();
-        sources
+/// A term's share is its sum times `scale`, plus its frequency times `background`.
+pub(super) struct Vote {
+    pub kind: Kind,
+    pub sums: Vec<Row>,
+    pub total: Row,
+    scale: Row,
+    background: Row,
+}
+
+#[derive(Default)]
+pub(super) struct Evidence {
+    pub terms: Arc<TermFeatures>,
+    pub votes: Vec<Vote>,
+    /// For each term, the strength of its strongest single voter, from 0 to 1.
+    pub maxima: Vec<(Kind, Vec<Row>)>,
+    /// The vote of the neighbours in each channel.
+    pub channels: Vec<Vote>,
+    /// Features of the proteins, whatever the term.
+    pub about: Vec<Row>,
+    /// Memory that is kept from panel to panel.
+    spare: Vec<Vec<Row>>,
+}
+
+impl Shape {
+    /// How many features the screen reads.
+    pub fn screened(self) -> usize {
+        2 + self.plain + 2 * self.votes + self.maxima
     }
 
-    pub fn polled(&self) -> impl Iterator<Item = &Sparse> {
-        self.named.iter().copied().chain(&self.rest)
+    /// How many the classifier reads.
+    pub fn described(self) -> usize {
+        self.screened() + self.votes + self.about + 2 * self.channels + if self.channels > 0 { 5 } else { 0 }
+    }
+}
+
+impl Vote {
+    /// The shares go from the vote's own, at a `confidence` of 1, to the terms' frequencies at 0.
+    pub fn new(kind: Kind, sums: Vec<Row>, total: Row, confidence: Row) -> Self {
+        let scale =
+            Row::from_fn(|lane| if total.0[lane] > 1e-12 { confidence.0[lane] / total.0[lane] } else { 0.0 });
+        Self { kind, sums, total, scale, background: (total * scale).map(|own| (1.0 - own).max(0.0)) }
     }
 
-    /// Polls the training proteins about up to a panel of `proteins`.
-    pub fn gather(&self, proteins: &[u32]) -> Result<Evidence, Error> {
-        let (mut panel, mut solution) = (vec![Row::ZERO; self.problem.trained.len()], Solution::default());
-        let propagated = self.by_propagation(proteins, &mut panel, &mut solution)?;
-        let diffusion = &mut solution.x;
-        let by_labels = self.by_labels(proteins, &propagated[propagated.len() - 1], diffusion, &mut panel);
-        let by_closeness = self.by_closeness(proteins, &mut panel, diffusion);
-        let degrees: Vec<Row> = self.degrees.iter().map(|degrees| across(proteins, degrees)).collect();
-        self.weigh_by_degrees(&degrees, &mut panel);
-        let by_degrees = self.poll(proteins, &mut panel);
-        let by_neighbours = |matrix: &Sparse| {
-            spread_rows(matrix, proteins, &mut panel);
-            self.poll(proteins, &mut panel)
-        };
-        let neighbours = self.polled().map(by_neighbours).collect();
-        let wide = propagated.into_iter().chain(by_labels).chain(by_closeness).chain([by_degrees]);
-        Ok(Evidence::new(wide, neighbours, degrees))
+    #[inline(always)]
+    pub fn share(&self, term: usize, frequency: f32) -> Row {
+        self.sums[term] * self.scale + self.background * frequency
+    }
+}
+
+impl Evidence {
+    /// Starts on another panel.
+    pub fn clear(&mut self, terms: &Arc<TermFeatures>) {
+        self.terms = terms.clone();
+        self.spare.extend(self.votes.drain(..).chain(self.channels.drain(..)).map(|vote| vote.sums));
+        self.spare.extend(self.maxima.drain(..).map(|(_, values)| values));
+        self.about.clear();
     }
 
-    /// One poll for each system. The last is a diffusion, whose weights stay in `solution`.
-    fn by_propagation(
-        &self,
-        proteins: &[u32],
-        zeros: &mut [Row],
-        solution: &mut Solution,
-    ) -> Result<Vec<Poll>, Error> {
-        let lanes = || proteins.iter().map(|&protein| protein as usize).enumerate();
-        lanes().for_each(|(lane, protein)| zeros[protein].0[lane] = 1.0);
-        let propagate = |(system, held): &(System, f32)| {
-            solution.reset(system);
-            lanes().for_each(|(lane, protein)| system.start_from_unit(protein, lane, solution));
-            system.solve(zeros, solution, self.tolerance)?;
-            // Sherman-Morrison: the solution if the protein itself were not held to its labels.
-            let mut release = Row::ZERO;
-            for (lane, protein) in lanes() {
-                let own = held * f32::from(self.problem.trained[protein]) * solution.x[protein].0[lane];
-                release.0[lane] = (1.0 - own).max(1e-3).recip();
-            }
-            solution.x.iter_mut().for_each(|row| *row = *row * release);
-            Ok(self.poll(proteins, &mut solution.x))
-        };
-        self.systems.iter().map(propagate).collect()
+    /// So many `rows` of zeros, in memory at hand.
+    pub fn zeros(&mut self, rows: usize) -> Vec<Row> {
+        let fitting = self.spare.iter().rposition(|spare| spare.len() == rows);
+        let mut zeros = fitting.map_or_else(|| Vec::with_capacity(rows), |at| self.spare.swap_remove(at));
+        zeros.clear();
+        zeros.resize(rows, Row::ZERO);
+        zeros
     }
 
-    /// Polls that look at the voters' own labels: those anywhere that agree with the diffusion's `outcome`, those
-    /// nearby that do, and all nearby with one vote to share among their labels.
-    fn by_labels(&self, proteins: &[u32], outcome: &Poll, diffusion: &[Row], panel: &mut [Row]) -> [Poll; 3] {
-        let cosines = self.agreement(outcome);
-        let labels = |protein| row_indices(&self.problem.labels, protein).len().max(1) as f32;
-        let weights: [&dyn Fn(usize) -> Row; 3] = [
-            &|voter| squared(squared(cosines[voter])),
-            &|voter| diffusion[voter] * squared(cosines[voter]),
-            &|voter| diffusion[voter] * labels(voter).recip(),
-        ];
-        weights.map(|weight| {
-            panel.iter_mut().enumerate().for_each(|(voter, row)| *row = weight(voter));
-            self.poll(proteins, panel)
-        })
+    pub fn recycle(&mut self, rows: impl IntoIterator<Item = Vec<Row>>) {
+        self.spare.extend(rows);
     }
 
-    /// Polls of those who share the protein's neighbours, and of its very closest neighbours.
-    fn by_closeness(&self, proteins: &[u32], rows: &mut [Row], scratch: &mut [Row]) -> [Poll; 2] {
-        let per_length = across(proteins, &self.per_length);
-        spread_rows(&self.even, proteins, rows);
-        self.weigh_by_shared_neighbours(rows, per_length, scratch);
-        rows.iter_mut().for_each(|weight| *weight = squared(*weight * per_length));
-        [self.poll(proteins, scratch), self.poll(proteins, rows)]
-    }
-
-    fn poll(&self, proteins: &[u32], weights: &mut [Row]) -> Poll {
-        proteins.iter().enumerate().for_each(|(lane, &protein)| weights[protein as usize].0[lane] = 0.0);
-        let mut votes = vec![Row::ZERO; self.problem.terms.len()];
+    /// `matrix` times `panel`, with `change` applied to each row.
+    #[inline(always)]
+    pub fn product(&mut self, matrix: &Sparse, panel: &[Row], change: impl Fn(Row) -> Row) -> Vec<Row> {
+        let fitting = self.spare.iter().rposition(|spare| spare.len() == matrix.rows());
+        let mut product =
+            fitting.map_or_else(|| vec![Row::ZERO; matrix.rows()], |at| self.spare.swap_remove(at));
         multiply(
-            &self.problem.members,
-            weights,
+            matrix,
+            panel,
             #[inline(always)]
-            |term, sum| votes[term] = sum,
+            |row, sum| product[row] = change(sum),
         );
-        let voters = weights.iter().zip(&self.problem.trained).filter(|(_, trained)| **trained);
-        Poll { votes, turnout: voters.fold(Row::ZERO, |sum, (&weight, _)| sum + weight) }
+        product
     }
 
-    /// The cosine between each training protein's labels and the `poll`'s votes.
-    fn agreement(&self, poll: &Poll) -> Vec<Row> {
-        let length = poll.votes.iter().fold(Row::ZERO, |sum, &votes| sum + votes * votes);
-        let scale = length.map(|length| (length + 1e-20).sqrt().recip());
-        let labels = &self.problem.labels;
-        let mut cosines = vec![Row::ZERO; labels.rows()];
-        multiply(
-            labels,
-            &poll.votes,
-            #[inline(always)]
-            |protein, sum| {
-                let cosine = sum * scale * (row_indices(labels, protein).len().max(1) as f32).sqrt().recip();
-                // Powers of smaller ones would be slow subnormal numbers.
-                cosines[protein] = cosine.map(|cosine| if cosine > 1e-4 { cosine } else { 0.0 });
-            },
-        );
-        cosines
+    /// Hands `visit` the screen's features of one term, in order.
+    #[inline(always)]
+    pub fn screened(&self, term: usize, mut visit: impl FnMut(Row)) {
+        let frequency = self.terms.frequencies[term];
+        visit(Row([1.0; WIDTH]));
+        visit(ln(Row([frequency / (1.0 - frequency); WIDTH])));
+        for vote in &self.votes {
+            let share = vote.share(term, frequency);
+            visit(enrichment(share * frequency.recip()));
+            visit(share);
+        }
+        for (_, values) in &self.maxima {
+            visit(values[term]);
+        }
+        for column in &self.terms.plain {
+            visit(Row([column[term]; WIDTH]));
+        }
     }
 
-    /// Weighs proteins by the cubed cosine between their neighbourhoods and the panel's, which are `rows`.
-    fn weigh_by_shared_neighbours(&self, rows: &[Row], per_length: Row, weights: &mut [Row]) {
-        multiply(
-            &self.even,
-            rows,
-            #[inline(always)]
-            |protein, shared| {
-                // Each is also a neighbour of itself, with the mean weight of both.
-                let own = per_length.map(|per_length| (per_length + self.per_length[protein]).recip());
-                let cosine = (shared + rows[protein] * own) * per_length * self.per_length[protein];
-                weights[protein] = cosine.map(|cosine| if cosine > 1e-6 { cosine.powi(3) } else { 0.0 });
-            },
-        );
-    }
-
-    /// Weighs proteins by how like the panel's `own` their degrees are, which speaks where no neighbour does.
-    fn weigh_by_degrees(&self, own: &[Row], weights: &mut [Row]) {
+    /// Sets `features` to the classifier's features of up to a block of `pairs`. They start like the screen's.
+    pub fn describe(&self, pairs: &[Pair], features: &mut Vec<Row>) {
+        let pairs: [Pair; WIDTH] = std::array::from_fn(|at| pairs[at.min(pairs.len() - 1)]);
+        features.clear();
         vectorised!({
-            for (protein, weight) in weights.iter_mut().enumerate() {
-                let mut distance = Row([1.0; WIDTH]);
-                for (&own, degrees) in own.iter().zip(&self.degrees) {
-                    let gap = own.map(|own| own - degrees[protein]);
-                    distance += gap * gap * 0.25;
-                }
-                *weight = distance.map(|distance| distance.powi(4).recip());
+            let frequency = of_terms(&pairs, &self.terms.frequencies);
+            let per_frequency = frequency.map(f32::recip);
+            features.extend([ln(frequency), ln(frequency.map(|frequency| 1.0 - frequency))]);
+            for vote in &self.votes {
+                let own = of_pairs(&pairs, &vote.sums) * of_lanes(&pairs, &vote.scale);
+                let share = own + of_lanes(&pairs, &vote.background) * frequency;
+                let total = of_lanes(&pairs, &vote.total).map(|total| total + 1e-3);
+                features.extend([enrichment(share * per_frequency), share, ln(total)]);
+            }
+            for (_, values) in &self.maxima {
+                features.push(of_pairs(&pairs, values));
+            }
+            for column in &self.terms.plain {
+                features.push(of_terms(&pairs, column));
+            }
+            for values in &self.about {
+                features.push(of_lanes(&pairs, values));
+            }
+            let [mut trusted, mut best, mut agreeing, mut possible] = [Row::ZERO; 4];
+            for (vote, coherences) in self.channels.iter().zip(&self.terms.coherences) {
+                let (scale, coherence) = (of_lanes(&pairs, &vote.scale), of_terms(&pairs, coherences));
+                let share = of_pairs(&pairs, &vote.sums) * scale;
+                features.extend([share.map(f32::sqrt), coherence.map(f32::sqrt)]);
+                trusted += share * coherence;
+                best = best.max(share * coherence);
+                agreeing += share.map(|share| f32::from(share > 0.0));
+                possible += scale.map(|scale| f32::from(scale > 0.0)) * coherence;
+            }
+            if !self.channels.is_empty() {
+                let met = trusted * possible.map(|possible| (possible + 1e-3).recip());
+                features.extend([
+                    trusted.map(f32::sqrt),
+                    best.map(f32::sqrt),
+                    possible.map(f32::sqrt),
+                    agreeing,
+                    met,
+                ]);
             }
         });
     }
-}
 
-/// The `values` of `proteins`, one in each lane.
-fn across(proteins: &[u32], values: &[f32]) -> Row {
-    Row::from_fn(|lane| proteins.get(lane).map_or(0.0, |&protein| values[protein as usize]))
-}
-
-fn squared(row: Row) -> Row {
-    row * row
-}
-
-/// Makes each lane of `panel` the row of one of `proteins`.
-fn spread_rows(matrix: &Sparse, proteins: &[u32], panel: &mut [Row]) {
-    panel.fill(Row::ZERO);
-    for (lane, &protein) in proteins.iter().enumerate() {
-        row_entries(matrix, protein as usize).for_each(|(other, weight)| panel[other].0[lane] = weight);
+    /// Makes one `kind` of evidence say nothing about `term` in one lane.
+    pub fn silence(&mut self, kind: Kind, term: usize, lane: usize) {
+        for vote in self.votes.iter_mut().filter(|vote| vote.kind == kind) {
+            vote.sums[term].0[lane] = vote.total.0[lane] * self.terms.frequencies[term];
+        }
+        let maxima = self.maxima.iter_mut().filter(|(own, _)| *own == kind).map(|(_, values)| values);
+        let channels = self.channels.iter_mut().filter(|vote| vote.kind == kind).map(|vote| &mut vote.sums);
+        maxima.chain(channels).for_each(|values| values[term].0[lane] = 0.0);
     }
 }
 
-/// W_ij / sqrt(d_i d_j) once more, so that proteins in few networks count as much as those in many.
-fn renormalised(mut composite: Sparse) -> Sparse {
-    let scale: Vec<f32> =
-        row_sums(&composite, |weight| weight).iter().map(|degree| degree.sqrt().recip()).collect();
-    for (i, mut row) in composite.outer_iterator_mut().enumerate() {
-        row.iter_mut().for_each(|(j, weight)| *weight = *weight * scale[i] * scale[j]);
+#[inline(always)]
+fn of_pairs(pairs: &[Pair; WIDTH], values: &[Row]) -> Row {
+    let mut row = Row::ZERO;
+    for (cell, &(lane, term)) in row.0.iter_mut().zip(pairs) {
+        *cell = values[term as usize].0[lane as usize % WIDTH];
     }
-    composite
+    row
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::methods::plus::term_profiles::TermProfiles;
-    use crate::testing::{Example, assert_close};
-
-    #[test]
-    fn a_training_protein_is_described_as_if_it_had_no_labels() {
-        let example = Example::new(18);
-        let (known, weights) = (example.problem(), [0.5, 0.3, 0.2]);
-        let hidden = known.without(&[7]);
-        assert!(known.trained[7] && !hidden.trained[7]);
-        let profiles = TermProfiles::new(&hidden, &Sources::new(&hidden, &weights));
-        let features = |problem: &AspectProblem| {
-            let evidence =
-                Sources { tolerance: 1e-6, ..Sources::new(problem, &weights) }.gather(&[7]).unwrap();
-            let all = (0..problem.terms.len()).flat_map(|term| evidence.describe(term, &profiles));
-            all.map(|feature| f64::from(feature.0[0])).collect::<Vec<_>>()
-        };
-        assert_close(&features(&known), &features(&hidden), 0.01);
+#[inline(always)]
+fn of_lanes(pairs: &[Pair; WIDTH], values: &Row) -> Row {
+    let mut row = Row::ZERO;
+    for (cell, &(lane, _)) in row.0.iter_mut().zip(pairs) {
+        *cell = values.0[lane as usize % WIDTH];
     }
+    row
 }
+
+#[inline(always)]
+fn of_terms(pairs: &[Pair; WIDTH], values: &[f32]) -> Row {
+    let mut row = Row::ZERO;
+    for (cell, &(_, term)) in row.0.iter_mut().zip(pairs) {
+        *cell = values[term as usize];
+    }
+    row
+}
+
+#[inline(always)]
+fn enrichment(ratio: Row) -> Row {
+    ln(ratio.map(|ratio| ratio + LEAST_ENRICHMENT))
+}
+
+/// The logarithm to within 0.03, read off the bits. It never falls, which is all that a feature needs.
+#[inline(always)]
+pub(super) fn ln(row: Row) -> Row {
+    row.map(|value| (value.to_bits() as i32 - ONE) as f32 * LN_PER_BIT)
+}
+
+/// The inverse of [`ln`].
+#[inline(always)]
+pub(super) fn exp(row: Row) -> Row {
+    // Adding 1.5 x 2^23 leaves a whole number in the low bits, which unlike a cast is a vector instruction.
+    const ROUND: f32 = 12_582_912.0;
+    row.map(|value| {
+        let coarse = (value.clamp(-40.0, 40.0) * (1.0 / LN_PER_BIT / 128.0) + ROUND).to_bits();
+        f32::from_bits((coarse.wrapping_sub(ROUND.to_bits()) << 7).wrapping_add(ONE as u32))
+    })
+}
+
+const ONE: i32 = 1.0f32.to_bits() as i32;
+const LN_PER_BIT: f32 = std::f32::consts::LN_2 / (1 << 23) as f32;
