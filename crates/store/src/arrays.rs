@@ -1,6 +1,8 @@
 //! Named arrays of numbers or text: all that a stored file holds besides its manifest.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -36,13 +38,15 @@ const TEXT: &str = "text";
 ///
 /// Each is stored as bincode writes a sequence: its length (u64) and its elements, little-endian. A text is its
 /// length (u64) and its UTF-8.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct Arrays(BTreeMap<String, Array>);
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 struct Array {
     element: String,
-    bytes: Vec<u8>,
+    /// The arrays of a file share its bytes.
+    buffer: Arc<Vec<u8>>,
+    span: Range<usize>,
 }
 
 /// An array's line in a manifest.
@@ -82,7 +86,7 @@ impl Arrays {
 
     /// Removes an array of numbers.
     pub fn take<T: Element>(&mut self, name: &str) -> Result<Vec<T>, Invalid> {
-        decode(name, &self.remove(name, T::TYPE)?)
+        self.remove(name, T::TYPE)?.decode(name, |number: T| number)
     }
 
     /// Removes an array that must have `length` numbers.
@@ -101,8 +105,7 @@ impl Arrays {
 
     /// Removes an array of texts.
     pub fn take_text(&mut self, name: &str) -> Result<Vec<String>, Invalid> {
-        let bytes = self.remove(name, TEXT)?;
-        Ok(decode::<&str>(name, &bytes)?.into_iter().map(String::from).collect())
+        self.remove(name, TEXT)?.decode(name, <String as From<&str>>::from)
     }
 
     /// Removes what [`put_nested`](Self::put_nested) added.
@@ -113,37 +116,67 @@ impl Arrays {
     }
 
     pub(crate) fn entries(&self) -> impl Iterator<Item = (Entry, &[u8])> {
-        self.0.iter().map(|(name, Array { element, bytes })| {
-            (Entry { name: name.clone(), element: element.clone(), bytes: bytes.len() }, &bytes[..])
+        self.0.iter().map(|(name, array)| {
+            (
+                Entry { name: name.clone(), element: array.element.clone(), bytes: array.span.len() },
+                array.bytes(),
+            )
         })
     }
 
-    pub(crate) fn from_entries(entries: Vec<Entry>, mut contents: &[u8]) -> Result<Self, Invalid> {
-        let mut arrays = BTreeMap::new();
+    /// The arrays that fill `buffer` from `start` on.
+    pub(crate) fn from_entries(
+        entries: Vec<Entry>,
+        buffer: Vec<u8>,
+        mut start: usize,
+    ) -> Result<Self, Invalid> {
+        let (buffer, mut arrays) = (Arc::new(buffer), BTreeMap::new());
         for Entry { name, element, bytes } in entries {
-            let bytes = contents.split_off(..bytes).ok_or(Invalid(format!("its array {name} is cut off")))?;
-            arrays.insert(name, Array { element, bytes: bytes.into() });
+            let span = start..start.saturating_add(bytes);
+            start = span.end;
+            arrays.insert(name, Array { element, buffer: buffer.clone(), span });
         }
-        Invalid::unless(contents.is_empty(), "it holds more than its manifest lists")?;
+        Invalid::unless(start == buffer.len(), "its arrays are not as long as its manifest says")?;
         Ok(Self(arrays))
     }
 
     fn encode<T: Serialize>(&mut self, name: &str, element: &str, values: &[T]) {
         let bytes = bincode::serde::encode_to_vec(values, bincode::config::legacy());
         let bytes = bytes.expect("numbers and texts always encode");
-        self.0.insert(name.into(), Array { element: element.into(), bytes });
+        self.0.insert(
+            name.into(),
+            Array { element: element.into(), span: 0..bytes.len(), buffer: bytes.into() },
+        );
     }
 
-    fn remove(&mut self, name: &str, element: &str) -> Result<Vec<u8>, Invalid> {
+    fn remove(&mut self, name: &str, element: &str) -> Result<Array, Invalid> {
         let array = self.0.remove(name).filter(|array| array.element == element);
-        array.map(|array| array.bytes).ok_or_else(|| Invalid(format!("it has no {element} array {name}")))
+        array.ok_or_else(|| Invalid(format!("it has no {element} array {name}")))
     }
 }
 
-fn decode<'a, T: Deserialize<'a>>(name: &str, bytes: &'a [u8]) -> Result<Vec<T>, Invalid> {
-    match bincode::serde::borrow_decode_from_slice(bytes, bincode::config::legacy()) {
-        Ok((values, used)) if used == bytes.len() => Ok(values),
-        _ => Err(Invalid(format!("its array {name} cannot be decoded"))),
+impl Array {
+    fn bytes(&self) -> &[u8] {
+        &self.buffer[self.span.clone()]
+    }
+
+    /// Element by element, so that the result is allocated once, and no larger than its bytes allow.
+    fn decode<'a, T: Deserialize<'a>, U>(
+        &'a self,
+        name: &str,
+        own: impl Fn(T) -> U,
+    ) -> Result<Vec<U>, Invalid> {
+        let invalid = || Invalid(format!("its array {name} cannot be decoded"));
+        let (count, mut rest) = self.bytes().split_first_chunk().ok_or_else(invalid)?;
+        let count = u64::from_le_bytes(*count);
+        let mut values = Vec::with_capacity((count as usize).min(rest.len() / size_of::<T>().min(8)));
+        for _ in 0..count {
+            let decoded = bincode::serde::borrow_decode_from_slice(rest, bincode::config::legacy());
+            let (value, used) = decoded.map_err(|_| invalid())?;
+            values.push(own(value));
+            rest = &rest[used..];
+        }
+        if rest.is_empty() { Ok(values) } else { Err(invalid()) }
     }
 }
 
@@ -157,14 +190,22 @@ mod tests {
         inner.put("x", &[1u32, 2]);
         outer.put_nested("1", inner.clone());
         outer.put_nested("10", inner.clone());
-        assert_eq!(outer.take_nested("1"), inner);
+        assert_eq!(outer.take_nested("1").take::<u32>("x").unwrap(), [1, 2]);
         assert!(outer.contains("10/x") && outer.clone().take::<f32>("10/x").is_err());
         assert_eq!(outer.take_one::<u32>("10/x").unwrap_err().0, "its array 10/x has 2 values, not 1");
     }
 
     #[test]
     fn a_claimed_length_is_not_allocated() {
-        let bytes = [1, u64::MAX >> 2].map(u64::to_le_bytes).concat();
-        assert!(decode::<&str>("a", &bytes).is_err() && decode::<f64>("a", &bytes[8..]).is_err());
+        for (element, claims) in
+            [(TEXT, [1, u64::MAX >> 2]), (TEXT, [u64::MAX >> 2, 0]), ("f64", [u64::MAX >> 2, 0])]
+        {
+            let entry = Entry { name: "a".into(), element: element.into(), bytes: 16 };
+            let mut arrays =
+                Arrays::from_entries(vec![entry], claims.map(u64::to_le_bytes).concat(), 0).unwrap();
+            let refusal =
+                if element == TEXT { arrays.take_text("a").err() } else { arrays.take::<f64>("a").err() };
+            assert_eq!(refusal.unwrap().0, "its array a cannot be decoded");
+        }
     }
 }

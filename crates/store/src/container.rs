@@ -161,11 +161,12 @@ impl Payload {
     /// The payload as an archive. Fields and arrays that the caller does not ask for are passed over, so a
     /// format can gain optional ones and keep its version.
     pub fn into_archive<M: DeserializeOwned>(self) -> Result<(M, Arrays), Error> {
-        let mut halves = self.bytes.splitn(2, |&byte| byte == 0);
-        let (json, contents) = (halves.next().unwrap_or_default(), halves.next().unwrap_or_default());
+        let json = self.bytes.split(|&byte| byte == 0).next().unwrap_or_default();
+        let start = json.len() + 1;
         let Index { manifest, arrays } =
             serde_json::from_slice(json).map_err(|cause| Error::damaged(&self.path, cause))?;
-        let arrays = Arrays::from_entries(arrays, contents).map_err(|why| Error::damaged(&self.path, why))?;
+        let arrays =
+            Arrays::from_entries(arrays, self.bytes, start).map_err(|why| Error::damaged(&self.path, why))?;
         Ok((manifest, arrays))
     }
 }

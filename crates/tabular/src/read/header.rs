@@ -24,8 +24,9 @@ fn is_value(cell: &str) -> bool {
 
 /// The most common width among `rows`; of equals, the one met last.
 pub fn usual_width(rows: &[Row]) -> usize {
-    let count = |width: &usize| rows.iter().filter(|row| row.width() == *width).count();
-    rows.iter().map(Row::width).max_by_key(count).unwrap_or(0)
+    let mut counts = vec![0; rows.iter().map(Row::width).max().map_or(0, |widest| widest + 1)];
+    rows.iter().for_each(|row| counts[row.width()] += 1);
+    rows.iter().map(Row::width).max_by_key(|&width| counts[width]).unwrap_or(0)
 }
 
 /// The index of the header among `rows`, if there is one, and of the first row of data.

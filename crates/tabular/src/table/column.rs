@@ -31,7 +31,9 @@ impl Cells {
     pub fn lookup<'a>(keys: impl IntoIterator<Item = usize>, text: impl Fn(usize) -> &'a str) -> Self {
         let (mut names, mut known) = (Names::default(), Vec::new());
         let code = |key: usize| {
-            known.resize(known.len().max(key + 1), None);
+            if key >= known.len() {
+                known.resize(key + 1, None);
+            }
             *known[key].get_or_insert_with(|| names.intern(text(key)))
         };
         let codes = keys.into_iter().map(code).collect();

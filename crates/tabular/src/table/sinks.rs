@@ -51,26 +51,28 @@ impl Table {
             _ => Vec::new(),
         };
         let escaped: Vec<Vec<String>> = self.columns().iter().map(escape).collect();
-        let (mut line, mut digits) = (String::new(), zmij::Buffer::new());
+        let (mut text, mut digits) = (String::new(), zmij::Buffer::new());
         for row in 0..self.len() {
-            line.clear();
             for (column, escaped) in self.columns().iter().zip(&escaped) {
                 match &column.cells {
-                    Cells::Text(_, codes) => line.write_str(&escaped[codes[row] as usize]),
-                    Cells::Single(cells) => line.write_str(digits.format(cells[row])),
-                    Cells::Double(cells) => write!(line, "{}", cells[row]),
-                    Cells::Integer(cells) => line.write_str(itoa::Buffer::new().format(cells[row])),
-                    Cells::Boolean(cells) => write!(line, "{}", cells[row]),
-                    Cells::Values(cells) => write_tsv_value(&mut line, &cells[row]),
+                    Cells::Text(_, codes) => text.write_str(&escaped[codes[row] as usize]),
+                    Cells::Single(cells) => text.write_str(digits.format(cells[row])),
+                    Cells::Double(cells) => write!(text, "{}", cells[row]),
+                    Cells::Integer(cells) => text.write_str(itoa::Buffer::new().format(cells[row])),
+                    Cells::Boolean(cells) => write!(text, "{}", cells[row]),
+                    Cells::Values(cells) => write_tsv_value(&mut text, &cells[row]),
                 }
                 .map_err(io::Error::other)?;
-                line.push('\t');
+                text.push('\t');
             }
-            line.pop();
-            line.push('\n');
-            out.write_all(line.as_bytes())?;
+            text.pop();
+            text.push('\n');
+            if text.len() >= 1 << 16 {
+                out.write_all(text.as_bytes())?;
+                text.clear();
+            }
         }
-        Ok(())
+        out.write_all(text.as_bytes())
     }
 
     /// Writes a pipe table under its `caption`.
