@@ -42,6 +42,13 @@ pub fn is_uniprot(id: &str) -> bool {
         && bytes.iter().all(u8::is_ascii_alphanumeric)
 }
 
+/// Whether `id` is from a database of all species, so that no two proteins have it.
+pub fn is_global_accession(id: &str) -> bool {
+    let prefix = id.trim_end_matches(|last: char| last.is_ascii_digit());
+    let is_ensembl = prefix.starts_with("ENS") && id.len() == prefix.len() + 11;
+    is_ensembl || ["NP_", "XP_", "WP_", "YP_"].contains(&prefix) || is_uniprot(id)
+}
+
 /// Whether `id` names a probe of an expression array or a transcript, of which a gene has several.
 pub fn is_probe(id: &str) -> bool {
     let is_transcript =

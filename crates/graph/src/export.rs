@@ -17,10 +17,10 @@ use crate::members::MaxMembers;
 use crate::ontology::{escaped, go_aspect};
 
 const CONFIG: &str = "mnet.toml";
-const FILES: [&str; 5] = ["networks/*", "labels.tsv", "terms.obo", "symbols.tsv", CONFIG];
+const FILES: [&str; 6] = ["networks/*", "labels.tsv", "terms.obo", "symbols.tsv", "sequences.fasta", CONFIG];
 const MARK: &str = "# Exported by mnet";
 
-/// Writes `networks/NAME.tsv`, `labels.tsv`, `terms.obo`, `symbols.tsv` if any is known, and an `mnet.toml`
+/// Writes `networks/NAME.tsv`, `labels.tsv`, `terms.obo`, `symbols.tsv` and `sequences.fasta` if any is known, and an `mnet.toml`
 /// that loads them. No file appears before all are written, and only those of an earlier export are replaced.
 pub fn export(dataset: &Dataset, folder: &Path) -> Result<(), Error> {
     export_to(dataset, claim_export(folder, &Outputs::new("inspect", [""; 0], false))?)
@@ -64,7 +64,19 @@ pub fn export_to(dataset: &Dataset, mut folder: OutputFolder) -> Result<(), Erro
     inputs.columns.extend(
         names.iter().map(|name| (format!("networks/{name}"), ["1", "2", "3"].map(String::from).into())),
     );
-    if !dataset.aspects.is_empty() {
+    if let Some(homology) = &dataset.homology {
+        add(inputs.sequences.insert("sequences.fasta".into()), &|file| {
+            let own = dataset
+                .proteins
+                .ids
+                .iter()
+                .zip(homology.sequences.iter().skip(homology.reference_proteins()));
+            let mut known = own.filter(|(_, sequence)| !sequence.is_empty());
+            known
+                .try_for_each(|(id, sequence)| writeln!(file, ">{id}\n{}", String::from_utf8_lossy(sequence)))
+        })?;
+    }
+    if dataset.aspects.iter().any(|labels| labels.members.nnz() > 0) {
         inputs.formats.insert("labels.tsv".into(), "literal-pairs".into());
         add(inputs.annotations.insert("labels.tsv".into()), &|file| write_labels(file, dataset, &ids))?;
         add(inputs.ontology.insert("terms.obo".into()), &|file| write_terms(file, dataset))?;

@@ -16,6 +16,14 @@ pub struct Inputs {
     pub networks: Vec<PathBuf>,
     pub annotations: Option<PathBuf>,
     pub ontology: Option<PathBuf>,
+    /// The proteins' sequences, in FASTA format.
+    pub sequences: Option<PathBuf>,
+    /// The configs of other species, or their folders, whose labels reach homologous proteins.
+    pub references: Vec<PathBuf>,
+    /// Tables of BLAST's or DIAMOND's hits, in place of a search.
+    pub hits: Vec<PathBuf>,
+    /// Also take those terms from the references that the species seems unable to have.
+    pub no_taxon_constraints: bool,
     /// Empty for every aspect that has terms.
     pub aspects: Vec<String>,
     pub aliases: Vec<PathBuf>,
@@ -75,6 +83,10 @@ impl Default for Inputs {
             networks: Vec::new(),
             annotations: None,
             ontology: None,
+            sequences: None,
+            references: Vec::new(),
+            hits: Vec::new(),
+            no_taxon_constraints: false,
             aspects: Vec::new(),
             aliases: Vec::new(),
             term_names: None,
@@ -96,8 +108,17 @@ impl Default for Inputs {
 impl Inputs {
     /// Takes every relative path as starting from `folder`, where a config lies.
     pub fn relative_to(&mut self, folder: &Path) {
-        let single = [&mut self.annotations, &mut self.ontology, &mut self.term_names].into_iter().flatten();
-        for path in self.networks.iter_mut().chain(&mut self.aliases).chain(single) {
+        let single = [&mut self.annotations, &mut self.ontology, &mut self.term_names, &mut self.sequences]
+            .into_iter()
+            .flatten();
+        for path in self
+            .networks
+            .iter_mut()
+            .chain(&mut self.aliases)
+            .chain(&mut self.references)
+            .chain(&mut self.hits)
+            .chain(single)
+        {
             if path != mnet_tabular::read::STDIN {
                 *path = folder.join(&*path);
             }
@@ -118,10 +139,16 @@ impl Inputs {
         Self { min_members: Some(min), max_members: Some(MaxMembers(max)), ..self }
     }
 
+    /// Leaves out the sequences, and all that needs them.
+    pub fn clear_sequences(&mut self) {
+        (self.sequences, self.references, self.hits) = (None, Vec::new(), Vec::new());
+    }
+
     /// Every file and folder that it names.
     pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
-        let single = [&self.annotations, &self.ontology, &self.term_names].into_iter().flatten();
-        self.networks.iter().chain(&self.aliases).chain(single)
+        let single =
+            [&self.annotations, &self.ontology, &self.term_names, &self.sequences].into_iter().flatten();
+        self.networks.iter().chain(&self.aliases).chain(&self.references).chain(&self.hits).chain(single)
     }
 
     /// The text of a config with these inputs, leaving out what is at its default.

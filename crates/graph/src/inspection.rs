@@ -91,7 +91,8 @@ impl Inspection<'_> {
         });
         let titles = ["aspect", "terms", "proteins", "labels", "terms too small", "terms too large"];
         write_table(out, &titles, aspects.collect())?;
-        for file in &summary.read {
+        summary.sequence_lines().iter().try_for_each(|line| writeln!(out, "{line}"))?;
+        for file in summary.references.iter().flat_map(|reference| &reference.read).chain(&summary.read) {
             write!(out, "{}: {}, {} rows", file.path.display(), file.format, grouped(file.rows))?;
             writeln!(out, "{}", file.taxon.map(|taxon| format!(", taxon {taxon}")).unwrap_or_default())?;
             file.layout_note().iter().try_for_each(|note| writeln!(out, "  {note}"))?;

@@ -1,4 +1,4 @@
-//! Files to networks, identifiers, annotations and the ontology.
+//! Files to networks, identifiers, annotations, sequences and the ontology.
 //!
 //! A [`DatasetBuilder`] turns [`Inputs`] into a [`Dataset`]: each table is judged (`layout`) and read (`formats`),
 //! the names in all of them are joined (`identifiers`), and the labels are propagated ([`Ontology`]).
@@ -9,6 +9,7 @@ mod dataset;
 mod demo;
 mod evidence;
 mod export;
+mod fasta;
 mod fetch;
 mod formats;
 mod homology;
@@ -22,12 +23,16 @@ mod lists;
 mod load;
 mod matched;
 mod members;
+mod new_proteins;
 mod ontology;
 mod proteins;
+mod reference_config;
+mod search;
 mod similarity;
 pub mod sparse;
 mod summary;
 mod taxa;
+mod taxon_constraints;
 
 pub use annotations::Annotations;
 pub use dataset::{Dataset, Labels, Network, Term};
@@ -45,7 +50,9 @@ pub use load::{DatasetBuilder, LaterRelease, Memory, Releases, Source, load, loa
 pub use matched::Matched;
 pub use members::{MaxMembers, Members};
 pub use mnet_tabular::Error;
+pub use new_proteins::NewProteins;
 pub use ontology::{Ontology, OntologyTerm, Propagator, RetiredId, aspect_name};
 pub use proteins::{GeneProduct, Lookup, Proteins};
+pub use reference_config::{input_paths, read_config_text};
 pub use sparse::Sparse;
-pub use summary::{AspectSummary, NetworkSummary, Summary};
+pub use summary::{AspectSummary, NetworkSummary, ReferenceSummary, Summary};

@@ -14,6 +14,8 @@ pub const NETWORKS: usize = 2_000;
 pub const COMPARED_GENES: usize = 200_000;
 /// Distinct names in one table of identifiers.
 pub const ALIASES: usize = 10_000_000;
+/// Bytes in a FASTA file. Swiss-Prot has 290 million.
+pub const FASTA_BYTES: usize = 1_000_000_000;
 /// Bytes in a config.
 pub const CONFIG_BYTES: usize = 16 << 20;
 /// Test proteins times terms in one fold, at 4 bytes each.

@@ -14,7 +14,10 @@ pub struct Summary {
     pub proteins: usize,
     /// Proteins with a kept term in any aspect.
     pub labelled: usize,
+    /// Proteins with a sequence.
+    pub sequences: usize,
     pub read: Vec<FileSummary>,
+    pub references: Vec<ReferenceSummary>,
     pub networks: Vec<NetworkSummary>,
     pub aspects: Vec<AspectSummary>,
     /// The term sizes that were kept.
@@ -32,6 +35,18 @@ pub struct NetworkSummary {
     pub edges: usize,
     /// How many of its proteins are labelled.
     pub labelled: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ReferenceSummary {
+    pub name: String,
+    pub config: PathBuf,
+    /// Those with a label and a sequence.
+    pub proteins: usize,
+    /// How many of the data set's proteins have a homologue among them, if that was searched for.
+    pub reached: Option<usize>,
+    /// Its annotations, and then its other files.
+    pub read: Vec<FileSummary>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -60,20 +75,43 @@ impl Summary {
         self.notes.iter().fold(counts.into(), |text: Message, note| text.then("\nnote: ").then(note))
     }
 
+    /// A line on the sequences, if there are any, and one for each reference.
+    pub fn sequence_lines(&self) -> Vec<String> {
+        let reference = |ReferenceSummary { name, proteins, reached, read, .. }: &ReferenceSummary| {
+            let reached = reached.map(|count| {
+                format!(", with homologues of {} of the sequences", percent(count, self.sequences))
+            });
+            let lost = read.first().and_then(FileSummary::loss_note).map(|note| format!("; {note}"));
+            let proteins = counted(*proteins, "labelled protein");
+            format!("reference {name}: {proteins}{}{}", reached.unwrap_or_default(), lost.unwrap_or_default())
+        };
+        let own =
+            (self.sequences > 0).then(|| format!("sequences for {}", counted(self.sequences, "protein")));
+        own.into_iter().chain(self.references.iter().map(reference)).collect()
+    }
+
     fn write_counts(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let edges: usize = self.networks.iter().map(|network| network.edges).sum();
         let (networks, proteins) =
             (counted(self.networks.len(), "network"), counted(self.proteins, "protein"));
-        write!(out, "{networks} with {} over {proteins}", counted(edges, "edge"))?;
+        match self.networks.len() {
+            0 => write!(out, "{proteins} and no network")?,
+            _ => write!(out, "{networks} with {} over {proteins}", counted(edges, "edge"))?,
+        }
         let coverage = self.networks.iter().map(|network| network.labelled);
         if let (Some(least), Some(most), 1..) = (coverage.clone().min(), coverage.max(), self.labelled) {
             let [least, most] = [least, most].map(|count| percent(count, self.labelled));
             let range = if least == most { most } else { format!("{least} to {most}") };
             write!(out, "; a network covers {range} of the {} labelled", grouped(self.labelled))?;
         }
+        self.sequence_lines().iter().try_for_each(|line| write!(out, "\n{line}"))?;
         for aspect in &self.aspects {
             let (terms, proteins) = (counted(aspect.terms, "term"), counted(aspect.proteins, "protein"));
-            write!(out, "\n{}: {terms} on {proteins}", aspect.aspect)?;
+            match (aspect.proteins, self.references.len()) {
+                (_, 0) => write!(out, "\n{}: {terms} on {proteins}", aspect.aspect)?,
+                (0, _) => write!(out, "\n{}: {terms}, all from the references", aspect.aspect)?,
+                _ => write!(out, "\n{}: {terms}, with own labels on {proteins}", aspect.aspect)?,
+            }
         }
         FileSummary::notes(&self.read).iter().try_for_each(|note| write!(out, "\n{note}"))
     }

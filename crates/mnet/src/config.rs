@@ -1,17 +1,16 @@
 //! The settings of a run, as a TOML file gives them.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
-use mnet_graph::Inputs;
-use mnet_graph::limits::CONFIG_BYTES;
+use mnet_graph::{DatasetBuilder, Inputs, input_paths, read_config_text};
 use mnet_solver::{Method, Settings, Weighting};
 use mnet_tabular::{OptionKey, message};
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
+use crate::method_needs::{require_networks_and_labels, uses_sequences};
 
 pub(crate) const MAX_FOLDS: usize = 100_000;
 const MAX_REPEATS: usize = 1_000;
@@ -92,7 +91,7 @@ impl Config {
         let parse = |text: String| {
             toml::from_str(&text).map_err(|why| io::Error::new(io::ErrorKind::InvalidData, why))
         };
-        let read = read_limited(path).and_then(parse);
+        let read = read_config_text(path).and_then(parse);
         let mut config: Self = read.map_err(|cause| Error::Config { path: path.into(), cause })?;
         let folder = path.parent().unwrap_or(Path::new(""));
         config.inputs.relative_to(folder);
@@ -100,20 +99,10 @@ impl Config {
         Ok(Self { path: Some(path.into()), ..config })
     }
 
-    /// The config's own path, and those of all the files and folders that it names.
-    pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.inputs.paths().map(AsRef::as_ref).chain(self.folds.file.as_deref()).chain(self.path.as_deref())
+    /// The config's own path, and those of all the files and folders that it and its references name.
+    pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        input_paths(&self.inputs).into_iter().chain(self.folds.file.clone()).chain(self.path.clone())
     }
-}
-
-/// A data file that is given in a config's place must not be read to its end.
-fn read_limited(path: &Path) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(CONFIG_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > CONFIG_BYTES {
-        return Err(io::Error::other(format!("it is past the limit of {CONFIG_BYTES} bytes")));
-    }
-    io::read_to_string(&bytes[..])
 }
 
 impl ModelConfig {
@@ -138,6 +127,24 @@ impl ModelConfig {
             return Err(Error::usage("no method is named"));
         }
         self.check_used(&all.iter().map(Settings::method).collect::<Vec<_>>()).map(|()| all)
+    }
+
+    /// The `builder` without its sequences if no method uses them, which spares the search.
+    pub fn needed_inputs(&self, builder: DatasetBuilder) -> Result<DatasetBuilder, Error> {
+        let (inputs, settings) = (builder.inputs(), self.settings()?);
+        let Some(other) = settings.iter().map(Settings::method).find(|method| !uses_sequences(*method))
+        else {
+            return Ok(builder);
+        };
+        if inputs.sequences.is_some() {
+            require_networks_and_labels(other, !inputs.networks.is_empty(), inputs.annotations.is_some())?;
+        }
+        let note = format!("the sequences are left out, since only {} uses them", Method::MnetPlus);
+        Ok(if settings.iter().any(|it| uses_sequences(it.method())) {
+            builder
+        } else {
+            builder.without_sequences(note.into())
+        })
     }
 
     /// The settings of the one method that a model can hold.

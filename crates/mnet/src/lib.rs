@@ -76,8 +76,10 @@ mod explain;
 mod export;
 pub mod jobs;
 mod lookup;
+mod method_needs;
 mod model;
 mod model_file;
+mod new_sequences;
 mod overlay;
 mod predict;
 mod predictor;
@@ -100,6 +102,7 @@ pub use mnet_solver::{
 pub use mnet_store::Provenance;
 pub use mnet_tabular::{Cells, Message, Table};
 pub use model::Model;
+pub use new_sequences::NewSequences;
 pub use predict::{PredictOptions, Prediction, Predictions};
 pub use predictor::Predictor;
 pub use score_matrix::ScoreMatrix;

@@ -17,22 +17,32 @@ pub struct Model {
     pub(crate) dataset: Dataset,
     /// As they were asked for. `fitted` has each aspect's, with any parameter that was chosen.
     pub(crate) settings: Settings,
-    pub(crate) fitted: Fitted,
+    pub(crate) fitted: Arc<Fitted>,
     pub(crate) provenance: Provenance,
     /// Whether it was fitted anew when its file was opened.
     pub(crate) is_refitted: bool,
+    /// Whether proteins were added after it was fitted.
+    pub(crate) has_new_proteins: bool,
 }
 
 impl Model {
     /// Fits one method to all the labels of each aspect.
     pub fn train(dataset: Dataset, settings: &Settings, progress: &dyn Progress) -> Result<Self, Error> {
         dataset.check().map_err(|why| Error::InvalidDataset(why.to_string()))?;
+        crate::method_needs::check(settings.method(), &dataset)?;
         progress.begin("training", dataset.aspects.len() as u64);
         let problem = Problem::new(&Networks::of(&dataset), &dataset);
         let fitted = Fitted::fit(&problem, settings, progress)?;
         let provenance =
             Provenance { mnet_version: env!("CARGO_PKG_VERSION").into(), ..Provenance::default() };
-        Ok(Self { dataset, settings: *settings, fitted, provenance, is_refitted: false })
+        Ok(Self {
+            dataset,
+            settings: *settings,
+            fitted: fitted.into(),
+            provenance,
+            is_refitted: false,
+            has_new_proteins: false,
+        })
     }
 
     /// Records how the data set was loaded: the settings, the files' names and hashes, and the ontology's release.
@@ -43,7 +53,7 @@ impl Model {
             // The files are listed by name alone, since a model is passed around.
             let paths: Vec<Value> = inputs.paths().map(|path| path.to_string_lossy().into()).collect();
             let names_file = |value: &Value| paths.contains(value.get(0).unwrap_or(value));
-            let is_empty = |value: &Value| ["null", "[]", "{}"].contains(&&*value.to_string());
+            let is_empty = |value: &Value| ["null", "[]", "{}", "false"].contains(&&*value.to_string());
             settings.retain(|_, value| !names_file(value) && !is_empty(value));
         }
         let ontology_release = loaded.ontology_release.clone();

@@ -6,7 +6,7 @@ from typing import Any
 
 from mnet import _native
 from mnet._estimator import warn
-from mnet._inputs import Data, Matrix, Path
+from mnet._inputs import Data, Matrix, Path, Paths
 from mnet._job import KEYS, Job, Loaded, job
 
 
@@ -31,6 +31,9 @@ class Dataset(Loaded):
         ontology: Path | None = None,
         aliases: Data = None,
         term_names: Data = None,
+        sequences: Data = None,
+        references: Paths | None = None,
+        hits: Paths | None = None,
         config: Path | None = None,
         threads: int | None = None,
         **options: Any,
@@ -39,7 +42,7 @@ class Dataset(Loaded):
         if unknown := [name for name in options if name not in known]:
             raise TypeError(f"Dataset has no option {unknown[0]!r}; it has {', '.join(known)}")
         self.__setstate__(
-            (job(options | {"config": config}, networks, annotations, ontology, aliases, term_names), threads)
+            (job(options | {"config": config}, networks, annotations, ontology, aliases, term_names, (sequences, references, hits)), threads)
         )
         warn(self.notes)
 

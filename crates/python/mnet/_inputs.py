@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 Path: TypeAlias = str | os.PathLike[str]
+Paths: TypeAlias = Path | Iterable[Path]
 Names: TypeAlias = "Path | int | Iterable[str | int]"
 # A path, a frame, a graph or a matrix. Naming their types would make SciPy and NetworkX dependencies.
 Data: TypeAlias = Any
@@ -83,6 +84,32 @@ def source(data: Data, kind: Kind = "table") -> Input:
 
 def optional(data: Data, kind: Kind = "table") -> Input | None:
     return None if data is None else source(data, kind)
+
+
+def sequences(data: Data) -> Input:
+    """The path of a FASTA file, or a mapping or series from names to sequences."""
+    if isinstance(data, str | bytes | os.PathLike):
+        return os.fsdecode(data)
+    if not hasattr(data, "items") or getattr(data, "ndim", 1) > 1:
+        raise TypeError("sequences must be the path of a FASTA file, or a mapping from names to sequences")
+    import numpy as np
+
+    headers, residues = [], []
+    for name, sequence in data.items():
+        # A Biopython record has its sequence in `seq`.
+        sequence = getattr(sequence, "seq", sequence)
+        if sequence is None or isinstance(sequence, float):
+            raise ValueError(f"{name!r} has no sequence")
+        headers.append(text(name))
+        residues.append(text(sequence))
+    codes = np.arange(len(headers), dtype=np.int32)
+    return Columns([(headers, codes), (residues, codes)], is_entries=True)
+
+
+def paths(given: Paths | None) -> list[str] | None:
+    if isinstance(given, str | os.PathLike):
+        return [os.fspath(given)]
+    return None if given is None else [os.fspath(path) for path in given]
 
 
 def listed(data: Data) -> list[Data]:

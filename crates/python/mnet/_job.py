@@ -12,7 +12,7 @@ from typing import Any
 
 from mnet import _inputs, _native
 from mnet._estimator import Default
-from mnet._inputs import Data, Input, Names, Path
+from mnet._inputs import Data, Input, Names, Path, Paths
 
 # The section and key that each argument has in a config.
 KEYS = {
@@ -34,6 +34,7 @@ KEYS = {
     "neighbours": ("inputs", "neighbours"),
     "formats": ("inputs", "formats"),
     "columns": ("inputs", "columns"),
+    "no_taxon_constraints": ("inputs", "no-taxon-constraints"),
     "folds": ("folds", "count"),
     "repeats": ("folds", "repeats"),
     "top_k": ("folds", "top-k"),
@@ -58,6 +59,9 @@ class Job:
     ontology: Path | None
     aliases: list[Input] | None
     term_names: Input | None
+    sequences: Input | None
+    references: list[str] | None
+    hits: list[str] | None
     folds: Input | None
 
 
@@ -68,17 +72,23 @@ def job(
     ontology: Path | None,
     aliases: Data,
     term_names: Data,
+    homology: tuple[Data, Paths | None, Paths | None],
     folds: Data = None,
 ) -> Job:
-    """`arguments` are an estimator's parameters, and any other settings that `KEYS` names."""
+    """`arguments` are an estimator's parameters, and any other settings that `KEYS` names.
+
+    `homology` has the sequences, the references and the hits.
+    """
+    sequences, references, hits = homology
     is_count = isinstance(folds, Integral)
     given = {**arguments, "folds": folds if is_count else None}
-    given["exact"] = given.get("exact") or None
+    given |= {switch: given.get(switch) or None for switch in ["exact", "no_taxon_constraints"]}
     given = {name: None if isinstance(value, Default) else value for name, value in given.items()}
     if given.get("max_members") == math.inf:
         given["max_members"] = "none"
     if (dataset := networks._loaded if isinstance(networks, Loaded) else None) is not None:
         data = {"annotations": annotations, "ontology": ontology, "aliases": aliases, "term_names": term_names}
+        data |= {"sequences": sequences, "references": references, "hits": hits}
         options = {name: given.get(name) for name, (section, _) in KEYS.items() if section == "inputs"}
         if fixed := [name for name, value in (data | options).items() if value is not None]:
             raise ValueError(f"a Dataset is loaded already, so give `{fixed[0]}` to Dataset itself")
@@ -92,6 +102,9 @@ def job(
         ontology=None if ontology is None else os.fspath(ontology),
         aliases=None if aliases is None else [_inputs.source(table) for table in _inputs.listed(aliases)],
         term_names=_inputs.optional(term_names),
+        sequences=None if sequences is None else _inputs.sequences(sequences),
+        references=_inputs.paths(references),
+        hits=_inputs.paths(hits),
         folds=None if is_count else _inputs.optional(folds),
     )
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from mnet import _inputs, _native
 from mnet._estimator import Estimator, NotFittedError, default, warn
-from mnet._inputs import Data, Names, Path
+from mnet._inputs import Data, Names, Path, Paths
 from mnet._job import job, listing
 from mnet._results import Evaluation, Explanation, Query
 
@@ -44,6 +44,7 @@ class MNet(Estimator):
         neighbours: Neighbours that each gene picks in a network built from its data.
         formats: The format of an input whose content does not tell, by the input's name.
         columns: The columns to read from an input, by title or by number from 1.
+        no_taxon_constraints: Also take those terms from the references that the species seems unable to have.
         config: A TOML file of settings, which may also name the data.
         threads: How many to use (all cores). Results do not depend on it.
     """
@@ -69,6 +70,7 @@ class MNet(Estimator):
         neighbours: int = default(50),
         formats: Mapping[str, str] | None = None,
         columns: Mapping[str, Sequence[str | int]] | None = None,
+        no_taxon_constraints: bool = False,
         config: Path | None = None,
         threads: int | None = None,
     ) -> None:
@@ -90,6 +92,7 @@ class MNet(Estimator):
         self.neighbours = neighbours
         self.formats = formats
         self.columns = columns
+        self.no_taxon_constraints = no_taxon_constraints
         self.config = config
         self.threads = threads
 
@@ -101,6 +104,9 @@ class MNet(Estimator):
         ontology: Path | None = None,
         aliases: Data = None,
         term_names: Data = None,
+        sequences: Data = None,
+        references: Paths | None = None,
+        hits: Paths | None = None,
     ) -> Self:
         """Learns from all the labels. Data that is left out comes from the config.
 
@@ -111,8 +117,11 @@ class MNet(Estimator):
             ontology: An OBO file, to propagate labels to their ancestors.
             aliases: A table whose rows list names of one gene, or a list of such tables.
             term_names: A table of terms and their names.
+            sequences: A FASTA file, or a mapping from names to sequences. Their search needs DIAMOND.
+            references: Configs of other species, whose labels reach homologous proteins.
+            hits: Files of your own BLAST or DIAMOND hits, in place of the search.
         """
-        work = job(self.get_params(), networks, annotations, ontology, aliases, term_names)
+        work = job(self.get_params(), networks, annotations, ontology, aliases, term_names, (sequences, references, hits))
         model, account = _native.train(work, self.threads)
         self._model, self._account = model, account
         warn(account["notes"])
@@ -224,6 +233,9 @@ class MNet(Estimator):
         ontology: Path | None = None,
         aliases: Data = None,
         term_names: Data = None,
+        sequences: Data = None,
+        references: Paths | None = None,
+        hits: Paths | None = None,
         folds: Data = default(5),
         repeats: int = default(1),
         top_k: int | None = None,
@@ -238,7 +250,7 @@ class MNet(Estimator):
             keep_scores: Keep the held-out scores for `Evaluation.scores`, at 4 bytes for each protein and term.
         """
         settings = self.get_params() | {"repeats": repeats, "top_k": top_k}
-        work = job(settings, networks, annotations, ontology, aliases, term_names, folds)
+        work = job(settings, networks, annotations, ontology, aliases, term_names, (sequences, references, hits), folds)
         ((metrics, weights, parameters), account), held_out = _native.evaluate(work, keep_scores, self.threads)
         warn(account["notes"])
         return Evaluation(metrics, weights, parameters, **account, _held_out=held_out)
@@ -253,6 +265,9 @@ class MNet(Estimator):
         ontology: Path | None = None,
         aliases: Data = None,
         term_names: Data = None,
+        sequences: Data = None,
+        references: Paths | None = None,
+        hits: Paths | None = None,
         folds: Data = default(5),
         repeats: int = default(1),
         top_k: int | None = None,
@@ -264,7 +279,7 @@ class MNet(Estimator):
             values: Those to try (the paper's range).
         """
         settings = self.get_params() | {"repeats": repeats, "top_k": top_k}
-        work = job(settings, networks, annotations, ontology, aliases, term_names, folds)
+        work = job(settings, networks, annotations, ontology, aliases, term_names, (sequences, references, hits), folds)
         name, tried = "lambda" if param == "lam" else param, [] if values is None else list(values)
         (metrics, weights, parameters), account = _native.sweep(work, name, tried, self.threads)
         warn(account["notes"])
@@ -300,7 +315,7 @@ class MNet(Estimator):
 
     @property
     def proteins_(self) -> pd.DataFrame:
-        """`protein`, `symbol`: every protein that has an edge, in the order of the identifiers as text."""
+        """`protein`, `symbol`: every protein that has an edge or a sequence, in the order of the identifiers as text."""
         return self._fitted().proteins()
 
     @property

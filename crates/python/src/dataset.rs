@@ -36,7 +36,7 @@ impl Dataset {
     }
 
     pub fn load(&self, purpose: Purpose) -> Result<Loaded, Failure> {
-        self.builder.require_annotations()?;
+        self.builder.require_labels(purpose)?;
         if purpose == Purpose::Train || !self.builder.depends_on_purpose(&self.for_training.1) {
             return Ok(self.for_training.clone());
         }

@@ -49,8 +49,9 @@ impl From<mnet_store::Error> for Failure {
 
 impl From<mnet_graph::Error> for Failure {
     fn from(error: mnet_graph::Error) -> Self {
-        use mnet_graph::Error::{Read, Store};
+        use mnet_graph::Error::{Program, Read, Store};
         match error {
+            Program(problem) => Self::runtime(spelled(&problem)),
             Store(error) => error.into(),
             Read { ref cause, .. } => Self::os(cause, &error),
             _ => Self::value(spelled(&error.message())),

@@ -26,6 +26,9 @@ pub struct Job {
     ontology: Option<PathBuf>,
     aliases: Option<Vec<Input>>,
     term_names: Option<Input>,
+    sequences: Option<Input>,
+    references: Option<Vec<PathBuf>>,
+    hits: Option<Vec<PathBuf>>,
     folds: Option<Input>,
 }
 
@@ -65,7 +68,10 @@ impl Job {
         inputs.networks.retain(|_| self.networks.is_none());
         inputs.aliases.retain(|_| self.aliases.is_none());
         inputs.ontology = self.ontology.or(inputs.ontology);
+        inputs.references = self.references.unwrap_or(inputs.references);
+        inputs.hits = self.hits.unwrap_or(inputs.hits);
         let mut builder = DatasetBuilder::new(inputs);
+        builder = self.sequences.into_iter().fold(builder, |builder, fasta| builder.sequences(fasta.source));
         for (place, (name, Input { source, nodes })) in (1..).zip(self.networks.into_iter().flatten()) {
             builder = match (name, source) {
                 (None, Source::File(path)) => builder.network_files(path),
@@ -97,10 +103,11 @@ enum Origin {
 }
 
 impl Data {
-    pub fn load(&self, purpose: Purpose) -> Result<Loaded, Failure> {
+    pub fn load(&self, config: &Config, purpose: Purpose) -> Result<Loaded, Failure> {
         match &self.origin {
             Origin::Unread(builder) => {
-                Ok(builder.require_annotations().and_then(|_| builder.build(purpose))?.into())
+                let builder = config.model.needed_inputs((**builder).clone())?;
+                Ok(builder.require_labels(purpose).and_then(|()| builder.build(purpose))?.into())
             }
             Origin::Loaded(dataset) => dataset.get().load(purpose),
         }

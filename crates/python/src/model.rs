@@ -98,7 +98,7 @@ pub fn train(py: Python<'_>, job: Job, threads: Threads) -> PyResult<(Model, Acc
     threads.run(py, || {
         let (config, data) = job.resolve()?;
         let settings = config.model.only_settings()?;
-        let (dataset, summary) = Arc::unwrap_or_clone(data.load(Purpose::Train)?);
+        let (dataset, summary) = Arc::unwrap_or_clone(data.load(&config, Purpose::Train)?);
         let model =
             mnet::Model::train(dataset, &settings, &Silent)?.with_provenance(&config.inputs, &summary)?;
         let account = Account::new(&summary, model.notes().into_iter());

@@ -87,7 +87,7 @@ fn cross_validate(
     run: impl FnOnce(&Study) -> Result<(FoldTables, Vec<Run>), Error>,
 ) -> Result<Evaluation, Failure> {
     config.folds.check()?;
-    let (dataset, summary) = &*data.load(Purpose::Evaluate)?;
+    let (dataset, summary) = &*data.load(config, Purpose::Evaluate)?;
     let study =
         Study::new_from(dataset, &config.folds, config.model.seed, &Silent, &|path| data.folds.open(path))?;
     let (FoldTables { metrics, weights, parameters }, runs) = run(&study)?;

@@ -18,6 +18,9 @@ pub enum Error {
     /// An option cannot be right, whatever the data.
     #[error("{0}")]
     Setting(Message),
+    /// Another program is missing, or failed.
+    #[error("{0}")]
+    Program(Message),
     #[error(transparent)]
     Store(#[from] mnet_store::Error),
 }
@@ -54,7 +57,7 @@ impl Error {
                 let line = line.map(|line| format!(", line {line}")).unwrap_or_default();
                 message!(format!("{}{line}: ", path.display()), problem)
             }
-            Self::Mismatch(problem) | Self::Setting(problem) => problem.clone(),
+            Self::Mismatch(problem) | Self::Setting(problem) | Self::Program(problem) => problem.clone(),
             Self::Store(error) => error.into(),
         }
     }

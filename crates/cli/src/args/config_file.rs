@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use mnet::{Config, Error};
 
 /// Reads the config that stands `alone`, or that a flag's list of files has swallowed, or gives the defaults.
-pub fn read(alone: Option<PathBuf>, lists: [&mut Vec<PathBuf>; 2]) -> Result<Config, Error> {
+pub fn read(alone: Option<PathBuf>, lists: [&mut Vec<PathBuf>; 3]) -> Result<Config, Error> {
     let swallowed = lists.into_iter().flat_map(|list| list.extract_if(.., |path| is_toml(path)));
     match &alone.into_iter().chain(swallowed).collect::<Vec<_>>()[..] {
         [] => Ok(Config::default()),

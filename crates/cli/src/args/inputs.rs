@@ -5,7 +5,8 @@ use mnet::{Config, Error};
 use super::config_file;
 use super::replace::{replace, replace_list};
 
-const NO_NETWORKS: &str = "give --network, or a config that names networks";
+const NO_NETWORKS: &str =
+    "give --network, or a config that names networks; --sequences can stand in for them";
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Inputs")]
@@ -22,6 +23,21 @@ pub struct InputArgs {
     /// An OBO file, to propagate labels to their ancestors
     #[arg(long, value_name = "FILE")]
     ontology: Option<PathBuf>,
+    /// The proteins' sequences, whose homologues are then evidence too; needs DIAMOND
+    #[arg(long, value_name = "FASTA")]
+    sequences: Option<PathBuf>,
+    /// Configs of other species with sequences and annotations, whose labels reach homologous proteins
+    #[arg(long = "reference", value_name = "CONFIG", num_args = 1..)]
+    references: Vec<PathBuf>,
+    /// Your own BLAST or DIAMOND hits in the 12-column tabular format, in place of a search
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    hits: Vec<PathBuf>,
+    /// Leave out the sequences and references that the config names
+    #[arg(long, conflicts_with_all = ["sequences", "references", "hits"])]
+    no_sequences: bool,
+    /// Also take those terms from the references that the species seems unable to have
+    #[arg(long)]
+    no_taxon_constraints: bool,
     /// The aspects to use [default: all that are annotated]
     #[arg(long = "aspect", value_name = "bp,mf,cc", value_delimiter = ',')]
     aspects: Vec<String>,
@@ -72,10 +88,18 @@ impl InputArgs {
         self.config.as_deref()
     }
 
-    /// The settings of a command that needs networks and labels.
+    /// The settings of a command that needs proteins and labels, of which `train` may take the references'.
     pub fn resolve(self) -> Result<Config, Error> {
         let config = self.merge()?;
-        let problem = match (config.inputs.networks.is_empty(), config.inputs.annotations.is_none()) {
+        let inputs = &config.inputs;
+        let has_no_proteins = inputs.networks.is_empty() && inputs.sequences.is_none();
+        let problem = match (has_no_proteins, inputs.annotations.is_none() && inputs.references.is_empty()) {
+            (true, _) if !inputs.references.is_empty() => {
+                "give the proteins to annotate with --sequences, or name their config before --reference"
+            }
+            (false, true) if inputs.sequences.is_some() => {
+                "give the known labels with --annotations, or other species' with --reference"
+            }
             (true, true) => "give --network and --annotations, or a config that names both",
             (true, false) => NO_NETWORKS,
             (false, true) => "give the known labels with --annotations, or a config that names them",
@@ -87,13 +111,23 @@ impl InputArgs {
     /// The same for a command that can do without labels.
     pub fn resolve_networks(self) -> Result<Config, Error> {
         let config = self.merge()?;
-        if config.inputs.networks.is_empty() { Err(Error::usage(NO_NETWORKS)) } else { Ok(config) }
+        if config.inputs.networks.is_empty() && config.inputs.sequences.is_none() {
+            Err(Error::usage(NO_NETWORKS))
+        } else {
+            Ok(config)
+        }
     }
 
     /// The defaults, then the config, then these flags.
     fn merge(mut self) -> Result<Config, Error> {
-        let mut config = config_file::read(self.config, [&mut self.networks, &mut self.aliases])?;
-        self.networks.iter().chain(&self.aliases).try_for_each(|path| refuse_joined_paths(path))?;
+        let mut config =
+            config_file::read(self.config, [&mut self.networks, &mut self.aliases, &mut self.hits])?;
+        self.networks
+            .iter()
+            .chain(&self.aliases)
+            .chain(&self.references)
+            .chain(&self.hits)
+            .try_for_each(|path| refuse_joined_paths(path))?;
         if !self.exclude_evidence.is_empty() {
             config.override_exclusions(self.exclude_evidence);
         }
@@ -101,6 +135,13 @@ impl InputArgs {
         replace_list(&mut inputs.networks, self.networks);
         replace(&mut inputs.annotations, self.annotations.map(Some));
         replace(&mut inputs.ontology, self.ontology.map(Some));
+        if self.no_sequences {
+            inputs.clear_sequences();
+        }
+        replace(&mut inputs.sequences, self.sequences.map(Some));
+        replace_list(&mut inputs.references, self.references);
+        replace_list(&mut inputs.hits, self.hits);
+        inputs.no_taxon_constraints |= self.no_taxon_constraints;
         replace_list(&mut inputs.aspects, self.aspects);
         replace_list(&mut inputs.aliases, self.aliases);
         replace(&mut inputs.term_names, self.term_names.map(Some));

@@ -35,7 +35,7 @@ impl Evaluate {
         let outputs = self.force.outputs("evaluate", config.paths());
         let mut folder = ResultsFolder::new(&self.out, &files(&settings, self.save_scores), &outputs)?;
 
-        let (dataset, summary) = load(&config.inputs, Purpose::Evaluate, console)?;
+        let (dataset, summary) = load(&config, Purpose::Evaluate, console)?;
         let study = study(&dataset, &config, console)?.with_checkpoints(&folder.checkpoints())?;
         let runs = if self.save_scores {
             folder.evaluate_with_scores(&study, &settings)

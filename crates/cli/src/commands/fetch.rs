@@ -65,6 +65,8 @@ impl Fetch {
             FetchEvent::Download(DownloadEvent::Retrying { cause }) => {
                 console.note(format_args!("{name}: {cause}; trying again"))
             }
+            FetchEvent::NoSequences { cause } => console
+                .note(format_args!("{cause}; without sequences, the folder cannot serve as a reference")),
             FetchEvent::AlreadyHere => console.note(format_args!("{name}: already here")),
             FetchEvent::Saved { bytes } => {
                 console.note(format_args!("{name}: saved, {:.1} MB", bytes as f64 / 1e6))

@@ -34,7 +34,7 @@ pub struct Inspect {
 impl Inspect {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
         let Self { export, force, for_training, inputs } = self;
-        let claim = |inputs: Vec<&Path>| {
+        let claim = |inputs: Vec<PathBuf>| {
             let outputs = force.outputs("inspect", inputs);
             export.as_ref().map(|folder| mnet_graph::claim_export(folder, &outputs)).transpose()
         };
@@ -46,14 +46,15 @@ impl Inspect {
         let is_model =
             |path: &&Path| path.extension().is_some_and(|it| it == "mnet") || Model::FILE.is_kind_of(path);
         if let Some(path) = inputs.positional().filter(is_model) {
-            let (folder, model) = (claim(vec![path])?, Model::open_with(path, console)?);
+            let (folder, model) = (claim(vec![path.into()])?, Model::open_with(path, console)?);
             return show(&describe(&model), model.dataset(), folder, console);
         }
         let config = inputs.resolve_networks()?;
         let folder = claim(config.paths().collect())?;
         console.begin("loading", 1);
         let purpose = if for_training { Purpose::Train } else { Purpose::Evaluate };
-        let (dataset, summary) = mnet::DatasetBuilder::new(config.inputs.clone()).build(purpose)?;
+        let (dataset, summary) =
+            mnet::DatasetBuilder::new(config.inputs.clone()).build_without_search(purpose)?;
         show(&spelled(&Inspection::new(&dataset, &summary).message()), &dataset, folder, console)
     }
 }
@@ -78,6 +79,16 @@ fn describe(model: &Model) -> String {
     let edges = counted(networks.iter().map(|network| network.edges.nnz()).sum(), "edge");
     let (networks, proteins) = (counted(networks.len(), "network"), counted(proteins.ids.len(), "protein"));
     let mut text = format!("A model of {networks} with {edges} over {proteins}\n");
+    if let Some(homology) = &model.dataset().homology {
+        text += "It has sequences, so `predict --sequences` can annotate new ones\n";
+        for reference in &homology.references {
+            text += &format!(
+                "reference {}: {}\n",
+                reference.name,
+                counted(reference.proteins.len(), "labelled protein")
+            );
+        }
+    }
     for labels in aspects {
         let (terms, count) = (counted(labels.terms.len(), "term"), counted(labels.members.nnz(), "label"));
         text += &format!("{}: {terms} with {count}\n", labels.aspect);

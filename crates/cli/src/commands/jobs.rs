@@ -98,7 +98,7 @@ impl Plan {
             );
         }
 
-        let (dataset, summary) = load(&config.inputs, Purpose::Evaluate, console)?;
+        let (dataset, summary) = load(&config, Purpose::Evaluate, console)?;
         let plan = JobPlan::new(config, sweep, dataset, summary)?;
         plan.notes().iter().for_each(|note| console.note(note));
         out.write(|out| plan.write(out))?;
@@ -119,8 +119,7 @@ impl Run {
 impl Merge {
     fn run(self, console: &Console) -> anyhow::Result<()> {
         let plan = JobPlan::open(&self.plan)?;
-        let inputs =
-            self.pieces.iter().chain([&self.plan]).filter(|path| path.is_file()).map(PathBuf::as_path);
+        let inputs = self.pieces.iter().chain([&self.plan]).filter(|path| path.is_file()).cloned();
         let outputs = self.force.outputs("jobs merge", inputs.chain(plan.config().paths()));
         let mut folder = ResultsFolder::new(
             &self.out,

@@ -1,16 +1,18 @@
 //! What the commands that load a data set share.
 
-use mnet::data::{Inputs, Purpose, Summary};
+use mnet::data::{Purpose, Summary};
 use mnet::study::Study;
-use mnet::{Config, Dataset, Progress};
+use mnet::{Config, Dataset, DatasetBuilder, Progress};
 
 use crate::console::Console;
 use crate::flags::spelled;
 
 /// Loads the data and says what was found.
-pub fn load(inputs: &Inputs, purpose: Purpose, console: &Console) -> anyhow::Result<(Dataset, Summary)> {
+pub fn load(config: &Config, purpose: Purpose, console: &Console) -> anyhow::Result<(Dataset, Summary)> {
+    let builder = config.model.needed_inputs(DatasetBuilder::new(config.inputs.clone()))?;
+    builder.require_labels(purpose)?;
     console.begin("loading", 1);
-    let (dataset, summary) = mnet::data::load(inputs, purpose)?;
+    let (dataset, summary) = builder.build_with(purpose, console)?;
     console.note(spelled(&summary.message()));
     Ok((dataset, summary))
 }

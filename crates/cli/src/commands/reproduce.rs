@@ -51,7 +51,7 @@ impl Reproduce {
             &self.force.outputs("reproduce", config.paths()),
         )?;
 
-        let (dataset, summary) = load(&config.inputs, Purpose::Evaluate, console)?;
+        let (dataset, summary) = load(&config, Purpose::Evaluate, console)?;
         let study = study(&dataset, &config, console)?.with_checkpoints(&folder.checkpoints())?;
         let found = study.reproduce(&plan)?;
 

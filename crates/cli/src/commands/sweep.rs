@@ -40,7 +40,7 @@ impl Sweep {
         let mut folder =
             ResultsFolder::new(&self.out, &files(&[], false), &self.force.outputs("sweep", config.paths()))?;
 
-        let (dataset, summary) = load(&config.inputs, Purpose::Evaluate, console)?;
+        let (dataset, summary) = load(&config, Purpose::Evaluate, console)?;
         let study = study(&dataset, &config, console)?.with_checkpoints(&folder.checkpoints())?;
         let sweep = study.sweep(&plan)?;
 

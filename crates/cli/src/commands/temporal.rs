@@ -56,7 +56,7 @@ impl Temporal {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
         let mut config = self.inputs.resolve()?;
         self.model.apply(&mut config.model);
-        let later = [&self.later_annotations].into_iter().chain(&self.later_ontology).map(PathBuf::as_path);
+        let later = [&self.later_annotations].into_iter().chain(&self.later_ontology).cloned();
         let outputs = self.force.outputs("temporal", config.paths().chain(later));
         let top_k = self.top_k.map(usize::from).or(config.folds.top_k);
         config.folds = mnet::FoldsConfig { top_k, ..Default::default() };
@@ -65,8 +65,9 @@ impl Temporal {
         let later = LaterRelease { annotations: self.later_annotations, ontology: self.later_ontology };
         let mut folder = ResultsFolder::new(&self.out, &files(&settings, self.save_scores), &outputs)?;
 
+        let builder = config.model.needed_inputs(mnet::DatasetBuilder::new(config.inputs.clone()))?;
         console.begin("loading", 1);
-        let (releases, mut summary) = mnet::data::load_releases(&config.inputs, &later)?;
+        let (releases, mut summary) = mnet::data::load_releases(&builder, &later, console)?;
         console.note(crate::flags::spelled(&summary.message()));
         let forecast = Forecast::new(releases)?;
         forecast.notes.iter().for_each(|note| console.note(note));

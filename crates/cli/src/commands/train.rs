@@ -34,7 +34,7 @@ impl Train {
         let settings = config.model.only_settings()?;
         let out = Model::FILE.claim(&self.out, &self.force.outputs("train", config.paths()))?;
 
-        let (dataset, summary) = load(&config.inputs, Purpose::Train, console)?;
+        let (dataset, summary) = load(&config, Purpose::Train, console)?;
         let model = Model::train(dataset, &settings, console)?.with_provenance(&config.inputs, &summary)?;
         deliver(Some(&out), console, |out| model.write(out))?;
         model.notes().iter().for_each(|note| console.note(note));

@@ -25,6 +25,7 @@ pub fn serve(answer: impl Fn(usize, &str) -> (u16, Vec<u8>) + Send + 'static) ->
 fn content(request: &str) -> &'static str {
     match request {
         _ if request.contains("links") => "protein1 protein2 fusion combined_score\n7227.A 7227.B 500 900\n",
+        _ if request.contains("sequences") => ">7227.A\nMKVW\n",
         _ if request.contains("protein.") => "#string_protein_id\tpreferred_name\n7227.A\twg\n",
         _ if request.contains(".obo") => "[Term]\nid: GO:1\n",
         _ => "FB\tFBgn1\twg\t\tGO:1\tPMID:1\tIDA\t\tP\t\t\tprotein\ttaxon:7227\t20200101\tFB\n",
@@ -45,13 +46,27 @@ fn fetch_retries_then_prints_a_config_that_loads() {
             .stdout
             .starts_with("2 proteins, 1 of them")
     );
-    assert_eq!(sandbox.ok(&fetch).stderr.matches("already here").count(), 5);
+    assert_eq!(sandbox.ok(&fetch).stderr.matches("already here").count(), 6);
     sandbox.write("fly/go-basic.obo", "[Term]\nid: MY:1\n");
     sandbox.fails(&fetch, 2, &["go-basic.obo", "--force"]);
     assert!(sandbox.read("fly/go-basic.obo").contains("MY:1"));
     sandbox.ok(&format!("{fetch} --force"));
     assert!(sandbox.read("fly/go-basic.obo").contains("GO:1"));
     sandbox.fails(&fetch.replacen("fly", "worm", 1), 2, &["\"worm\"", "--gaf"]);
+}
+
+#[test]
+fn a_mirror_without_sequences_still_gives_a_config() {
+    let server =
+        serve(|_, request| (if request.contains("sequences") { 404 } else { 200 }, content(request).into()));
+    let sandbox = Sandbox::new();
+    assert!(
+        sandbox
+            .ok(&format!("fetch fly --out fly --mirror {server}"))
+            .stderr
+            .contains("cannot serve as a reference")
+    );
+    assert!(!sandbox.read("fly/mnet.toml").contains("sequences"));
 }
 
 #[test]

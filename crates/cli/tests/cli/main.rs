@@ -23,6 +23,7 @@ mod report;
 mod reproduce;
 mod resume;
 mod score;
+mod sequences;
 mod submission;
 mod support;
 mod sweep;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::fetch::serve;
-use crate::support::{Sandbox, matching, mean, table};
+use crate::support::{Sandbox, has_diamond, matching, mean, table};
 use crate::toy_yeast;
 
 const PAPERS: &str = "document\tyear\tconcepts\n\
@@ -19,8 +19,12 @@ struct Reader {
 
 impl Reader {
     fn new() -> Self {
-        let mirror =
-            serve(|_, request| toy_yeast::download(request).map_or((404, Vec::new()), |file| (200, file)));
+        // A download without sequences needs no search.
+        let searches = has_diamond("the manual's sequences");
+        let mirror = serve(move |_, request| {
+            let file = toy_yeast::download(request).filter(|_| searches || !request.contains("sequences"));
+            file.map_or((404, Vec::new()), |file| (200, file))
+        });
         Self { sandbox: Sandbox::new(), mirror, seen: Vec::new() }
     }
 

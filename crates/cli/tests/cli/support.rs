@@ -16,8 +16,8 @@ pub const MODULES: &str = "--network networks --annotations labels.tsv --min-mem
 /// A table's row, by column name.
 pub type Record = BTreeMap<String, String>;
 
-/// A folder of its own in which to run `mnet`.
-pub struct Sandbox(TempDir);
+/// A folder of its own in which to run `mnet`, and perhaps one to use as the PATH.
+pub struct Sandbox(TempDir, Option<PathBuf>);
 
 #[derive(Debug)]
 pub struct Outcome {
@@ -28,7 +28,13 @@ pub struct Outcome {
 
 impl Sandbox {
     pub fn new() -> Self {
-        Self(TempDir::new().unwrap())
+        Self(TempDir::new().unwrap(), None)
+    }
+
+    /// From now on, programs are looked for only in this folder of the sandbox.
+    pub fn with_programs_in(self, folder: &str) -> Self {
+        let path = self.path(folder);
+        Self(self.0, Some(path))
     }
 
     /// Proteins P0 to P119 in six modules, by their number modulo 6. The network `good` follows the modules and
@@ -75,8 +81,9 @@ impl Sandbox {
     }
 
     pub fn run_with(&self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Outcome {
-        let output =
-            Command::new(env!("CARGO_BIN_EXE_mnet")).current_dir(&self.0).args(arguments).output().unwrap();
+        let mut command = Command::new(env!("CARGO_BIN_EXE_mnet"));
+        command.env("MNET_CACHE", self.path("cache")).envs(self.1.iter().map(|path| ("PATH", path)));
+        let output = command.current_dir(&self.0).args(arguments).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Outcome {
             code: output.status.code().unwrap(),
@@ -121,6 +128,15 @@ pub fn mean(rows: &[Record], cells: &[(&str, &str)], column: &str) -> f64 {
     let rows = matching(rows, cells);
     assert!(!rows.is_empty(), "no row has {cells:?}");
     rows.iter().map(|row| row[column].parse::<f64>().unwrap()).sum::<f64>() / rows.len() as f64
+}
+
+/// Whether DIAMOND is installed. Otherwise says that `what` is skipped.
+pub fn has_diamond(what: &str) -> bool {
+    let is_there = std::process::Command::new("diamond").arg("version").output().is_ok();
+    if !is_there {
+        let _ = writeln!(std::io::stderr(), "skipped {what}: DIAMOND is not installed");
+    }
+    is_there
 }
 
 /// The folder of third parties' data, if `MNET_TEST_DATA` names one. Otherwise says that `what` is skipped.

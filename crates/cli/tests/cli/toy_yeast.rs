@@ -30,7 +30,7 @@ fn symbol(gene: usize) -> String {
     }
 }
 
-fn term(aspect: usize, gene: usize) -> String {
+pub fn term(aspect: usize, gene: usize) -> String {
     format!("GO:00000{}{}", aspect + 1, gene % MODULES)
 }
 
@@ -46,6 +46,7 @@ pub fn download(request: &str) -> Option<Vec<u8>> {
         _ if request.contains("/4932.protein.links.detailed") => gzip(&links()),
         _ if request.contains("/4932.protein.info") => gzip(&info()),
         _ if request.contains("/4932.protein.aliases") => gzip(&aliases()),
+        _ if request.contains("/4932.protein.sequences") => gzip(&sequences()),
         _ if request.contains("/YEAST-mod.gaf.gz") => gzip(&annotations()),
         _ if request.contains("/go-basic.obo") => ontology().into(),
         _ => return None,
@@ -71,6 +72,34 @@ fn info() -> String {
 fn aliases() -> String {
     "#string_protein_id\talias\tsource\n".to_owned()
         + &rows(0..GENES, |gene| format!("4932.{}\tS{gene:09}\tSGD_ID\n", orf(gene)))
+}
+
+/// Each module has four families. A gene differs from its family in a fifth of the places, and so does each
+/// `species` from the gene.
+fn protein(gene: usize, species: usize) -> String {
+    let random = |key: [usize; 3]| {
+        let mix = |hash: u64, part: &usize| {
+            (hash ^ (hash >> 29) ^ *part as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        };
+        (key.iter().fold(1, mix) >> 33) as usize
+    };
+    let letter = |place| {
+        let mut changes = [[species + 2, gene, place], [1, gene, place]].map(random).into_iter();
+        let draw = changes
+            .find(|draw| draw % 5 == 0)
+            .map_or(random([0, gene % (4 * MODULES), place]), |draw| draw / 5);
+        b"ACDEFGHIKLMNPQRSTVWY"[draw % 20] as char
+    };
+    std::iter::once('M').chain((0..120).map(letter)).collect()
+}
+
+pub fn sequences() -> String {
+    rows(0..GENES, |gene| format!(">4932.{}\n{}\n", orf(gene), protein(gene, 0)))
+}
+
+/// The proteins of another `species`, from 1, named `g1_0` and so on.
+pub fn relative(species: usize) -> String {
+    rows(0..GENES, |gene| format!(">g{species}_{gene}\n{}\n", protein(gene, species)))
 }
 
 pub fn annotations() -> String {

@@ -10,9 +10,10 @@ use std::time::SystemTime;
 
 use mnet_store::{DownloadEvent, Downloader, FolderLock, Origin, Outputs, hash_file, write_atomically};
 use mnet_tabular::Error;
-use plan::Wanted;
+use plan::{Content, Wanted};
 use serde::{Deserialize, Serialize};
 
+use crate::fasta::Fasta;
 use crate::formats::{self, Contents, Request};
 use crate::inputs::{Inputs, Purpose};
 use crate::layout::Kind;
@@ -28,7 +29,13 @@ const VERSION_TAGS: [&str; 4] = ["data-version:", "!date-generated:", "!Generate
 pub enum FetchEvent {
     AlreadyHere,
     Download(DownloadEvent),
-    Saved { bytes: u64 },
+    Saved {
+        bytes: u64,
+    },
+    /// The sequences could not be had, which leaves all else usable.
+    NoSequences {
+        cause: String,
+    },
 }
 
 /// What `downloads.toml` says of a file.
@@ -72,6 +79,7 @@ impl FetchPlan {
             };
             if is_here { Ok(true) } else { outputs.check(&path, is_broken).map(|()| false) }
         };
+        let mut inputs = self.inputs.clone();
         for (file, is_here) in
             self.files.iter().zip(self.files.iter().map(is_here).collect::<Result<Vec<_>, _>>()?)
         {
@@ -85,9 +93,17 @@ impl FetchPlan {
                 None
             } else {
                 let mut check = |draft: &Path| self.check(file, draft).map_err(|error| error.to_string());
-                Some(downloader.download(&file.url, &path, &mut check, &mut |event| {
+                let download = downloader.download(&file.url, &path, &mut check, &mut |event| {
                     report(&file.name, FetchEvent::Download(event))
-                })?)
+                });
+                match download {
+                    Err(error @ mnet_store::Error::Download { .. }) if file.content == Content::Sequences => {
+                        report(&file.name, FetchEvent::NoSequences { cause: error.to_string() });
+                        inputs.sequences = None;
+                        continue;
+                    }
+                    origin => Some(origin?),
+                }
             };
             let record = self.record(file, &path, origin)?;
             if record.served_from.is_some() {
@@ -97,15 +113,18 @@ impl FetchPlan {
             let text = toml::to_string(&records).map_err(|cause| Error::setting(cause.to_string()))?;
             write_atomically(&folder.join(RECORDS), |file| file.write_all(text.as_bytes()))?;
         }
-        self.write_config(folder)
+        self.write_config(folder, inputs)
     }
 
     /// Reads all of `path` as `file`, so that an error page or half a file never takes its name.
     fn check(&self, file: &Wanted, path: &Path) -> Result<(), Error> {
         let source = File::open(path).map_err(|cause| Error::Read { path: path.into(), cause })?;
         let lines = Lines::new(Path::new(&file.name), source)?;
-        let Some(kind) = file.kind else { return formats::read_ontology(lines).map(drop) };
-        let contents = self.read(lines, kind)?;
+        let contents = match file.content {
+            Content::Table(kind) => self.read(lines, kind)?,
+            Content::Ontology => return formats::read_ontology(lines).map(drop),
+            Content::Sequences => return Fasta::read(lines).map(drop),
+        };
         // Any text passes for some table, but these sources all have a format of their own.
         if contents.is_recognised {
             Ok(())
@@ -126,7 +145,8 @@ impl FetchPlan {
         let top = Lines::open(path)?.peek_first(200)?;
         let stated =
             top.iter().find_map(|(_, line)| VERSION_TAGS.iter().find_map(|tag| line.strip_prefix(tag)));
-        let is_strings = matches!(file.kind, Some(Kind::Network | Kind::Aliases));
+        let is_strings =
+            matches!(file.content, Content::Table(Kind::Network | Kind::Aliases) | Content::Sequences);
         Ok(Record {
             url: file.url.clone(),
             version: stated
@@ -140,8 +160,7 @@ impl FetchPlan {
         })
     }
 
-    fn write_config(&self, folder: &Path) -> Result<PathBuf, Error> {
-        let mut inputs: Inputs = self.inputs.clone();
+    fn write_config(&self, folder: &Path, mut inputs: Inputs) -> Result<PathBuf, Error> {
         if let Some(annotations) = &inputs.annotations {
             // STRING may number a strain where GO numbers its species, as for E. coli.
             let taxa = self.read(Lines::open(&folder.join(annotations))?, Kind::Annotations)?.taxa;

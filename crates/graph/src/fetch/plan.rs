@@ -17,6 +17,7 @@ struct Sources {
     string_version: String,
     network: String,
     aliases: Vec<String>,
+    sequences: String,
     ontology: String,
     species: BTreeMap<String, Species>,
 }
@@ -48,8 +49,14 @@ pub struct FetchRequest {
 pub(super) struct Wanted {
     pub url: String,
     pub name: String,
-    /// `None` for the ontology.
-    pub kind: Option<Kind>,
+    pub content: Content,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Content {
+    Table(Kind),
+    Ontology,
+    Sequences,
 }
 
 /// The files of one species.
@@ -80,7 +87,7 @@ impl FetchPlan {
         }
         let (taxon, annotations) = sources.choose(request)?;
         let mut files: Vec<Wanted> = Vec::new();
-        let mut want = |template: &str, kind, mirror: Option<&str>| {
+        let mut want = |template: &str, content, mirror: Option<&str>| {
             let url =
                 template.replace("{taxon}", &taxon.to_string()).replace("{version}", &sources.string_version);
             let (_, rest) = url
@@ -95,7 +102,7 @@ impl FetchPlan {
             }
             let url = mirror
                 .map_or_else(|| url.clone(), |mirror| format!("{}/{path}", mirror.trim_end_matches('/')));
-            files.push(Wanted { url, name: name.clone(), kind });
+            files.push(Wanted { url, name: name.clone(), content });
             Ok::<PathBuf, Error>(name.into())
         };
 
@@ -104,18 +111,26 @@ impl FetchPlan {
         let annotations = Some(match request.annotations {
             Some(_) if !annotations.contains("://") => std::fs::canonicalize(annotations)
                 .map_err(|cause| Error::Read { path: annotations.into(), cause })?,
-            Some(_) => want(annotations, Some(Kind::Annotations), None)?,
-            None => want(annotations, Some(Kind::Annotations), mirror)?,
+            Some(_) => want(annotations, Content::Table(Kind::Annotations), None)?,
+            None => want(annotations, Content::Table(Kind::Annotations), mirror)?,
         });
         let aliases = sources
             .aliases
             .iter()
-            .map(|url| want(url, Some(Kind::Aliases), mirror))
+            .map(|url| want(url, Content::Table(Kind::Aliases), mirror))
             .collect::<Result<_, _>>()?;
-        let ontology = Some(want(&sources.ontology, None, mirror)?);
-        let networks = vec![want(&sources.network, Some(Kind::Network), mirror)?];
-        let inputs =
-            Inputs { networks, annotations, ontology, aliases, taxon: vec![taxon], ..Inputs::default() };
+        let ontology = Some(want(&sources.ontology, Content::Ontology, mirror)?);
+        let networks = vec![want(&sources.network, Content::Table(Kind::Network), mirror)?];
+        let sequences = Some(want(&sources.sequences, Content::Sequences, mirror)?);
+        let inputs = Inputs {
+            networks,
+            annotations,
+            ontology,
+            aliases,
+            sequences,
+            taxon: vec![taxon],
+            ..Inputs::default()
+        };
         Ok(Self { taxon, string_version: sources.string_version, files, inputs })
     }
 }

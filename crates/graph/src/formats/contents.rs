@@ -73,6 +73,8 @@ pub struct Contents {
     pub needs_ontology: bool,
     /// The path that its networks are named after.
     pub called: PathBuf,
+    /// For a FASTA file, the longest record of each record's gene. Empty for any other.
+    pub longest_isoforms: Vec<u32>,
     evidence: EvidenceFilter,
     /// Titles that differ only in case or punctuation are one channel.
     channels: Names,
@@ -88,6 +90,16 @@ impl Contents {
             summary: FileSummary { path: path.into(), ..FileSummary::default() },
             ..Self::default()
         }
+    }
+
+    /// What a FASTA file says of its records' names.
+    pub fn of_sequences(
+        proteins: Names,
+        longest_isoforms: Vec<u32>,
+        genes: Genes,
+        summary: FileSummary,
+    ) -> Self {
+        Self { proteins, longest_isoforms, genes, summary, ..Self::default() }
     }
 
     /// The number of the protein `name`, or `None` if it is no name and its row is dropped.

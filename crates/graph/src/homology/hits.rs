@@ -14,6 +14,25 @@ pub struct Hit {
     pub coverage: f32,
 }
 
+impl Hit {
+    /// From a tabular hit's columns and the `longer` sequence's length. `None` for numbers that no alignment has.
+    pub(crate) fn of_columns(
+        subject: u32,
+        bits: f32,
+        percent: f32,
+        length: f32,
+        longer: usize,
+    ) -> Option<Self> {
+        let is_valid = bits > 0.0 && bits.is_finite() && (0.0..=100.0).contains(&percent) && length > 0.0;
+        is_valid.then(|| Self {
+            subject,
+            bits,
+            identity: percent / 100.0,
+            coverage: (length / longer as f32).min(1.0),
+        })
+    }
+}
+
 /// One row of hits for each sequence.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Hits {

@@ -3,22 +3,29 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use mnet_tabular::{Error, OptionKey, a_few, message, quoted};
+use mnet_interrupt::{Progress, Silent};
+use mnet_tabular::{Error, Message, OptionKey, a_few, message, quoted};
 
 use super::files::{self, Files};
 use super::memory::{Memory, Source};
+use super::proteome::Proteome;
+use super::reference::{LoadedReference, account};
+use super::reference_labels::ReferenceLabels;
+use super::transfer::{Goal, Transfer};
 use super::{join, labels, networks};
 use crate::dataset::{Dataset, Labels, Network};
+use crate::formats::Contents;
 use crate::inputs::{Inputs, Purpose};
 use crate::layout::STRING;
 use crate::matched::Matched;
 use crate::members::Members;
+use crate::reference_config::ReferenceConfig;
 use crate::summary::{NetworkSummary, Summary};
 
-/// Reads, cleans and joins the files that `inputs` name, which must include annotations.
+/// Reads, cleans and joins the files that `inputs` name, which must include annotations, or references to train on.
 pub fn load(inputs: &Inputs, purpose: Purpose) -> Result<(Dataset, Summary), Error> {
     let builder = DatasetBuilder::new(inputs.clone());
-    builder.require_annotations()?;
+    builder.require_labels(purpose)?;
     builder.build(purpose)
 }
 
@@ -40,6 +47,7 @@ pub struct DatasetBuilder {
     inputs: Inputs,
     memory: Memory,
     nodes: Vec<String>,
+    notes: Vec<Message>,
 }
 
 impl DatasetBuilder {
@@ -99,6 +107,25 @@ impl DatasetBuilder {
         self
     }
 
+    /// Sets the proteins' sequences: FASTA, or [pairs](Source::pairs) of a name and a sequence.
+    pub fn sequences(mut self, source: impl Into<Source>) -> Self {
+        self.inputs.sequences = Some(self.memory.add("sequences", source.into()));
+        self
+    }
+
+    /// Adds another species, by its config or the folder of its `mnet.toml`.
+    pub fn reference(mut self, config: impl AsRef<Path>) -> Self {
+        self.inputs.references.push(config.as_ref().into());
+        self
+    }
+
+    /// Leaves out the sequences, references and hits, with a `note` that says why.
+    pub fn without_sequences(mut self, note: Message) -> Self {
+        self.notes.extend(self.inputs.sequences.is_some().then_some(note));
+        self.inputs.clear_sequences();
+        self
+    }
+
     /// The options, with a made-up path for each source in memory.
     pub fn inputs(&self) -> &Inputs {
         &self.inputs
@@ -115,9 +142,37 @@ impl DatasetBuilder {
         self.inputs.annotations.as_deref().ok_or_else(problem)
     }
 
-    /// Without annotations the data set has no aspect. The result does not depend on the thread count.
+    /// Likewise, but for training the references' labels will do.
+    pub fn require_labels(&self, purpose: Purpose) -> Result<(), Error> {
+        if purpose == Purpose::Train && !self.inputs.references.is_empty() {
+            Ok(())
+        } else {
+            self.require_annotations().map(drop)
+        }
+    }
+
+    /// Without annotations or references the data set has no aspect. The result does not depend on the thread count.
     pub fn build(&self, purpose: Purpose) -> Result<(Dataset, Summary), Error> {
-        let (dataset, mut summary, files) = self.build_keeping_files(purpose)?;
+        self.build_with(purpose, &Silent)
+    }
+
+    /// Like [`build`](Self::build), with the `progress` of the search for homologues.
+    pub fn build_with(&self, purpose: Purpose, progress: &dyn Progress) -> Result<(Dataset, Summary), Error> {
+        self.build_and_account(purpose, Some(progress))
+    }
+
+    /// Like [`build`](Self::build), but no sequence has a hit. It shows quickly how the files fit together.
+    pub fn build_without_search(&self, purpose: Purpose) -> Result<(Dataset, Summary), Error> {
+        self.build_and_account(purpose, None)
+    }
+
+    fn build_and_account(
+        &self,
+        purpose: Purpose,
+        progress: Option<&dyn Progress>,
+    ) -> Result<(Dataset, Summary), Error> {
+        let goal = if purpose == Purpose::Train { Goal::Training } else { Goal::CrossValidation };
+        let (dataset, mut summary, files) = self.build_keeping_files(goal, progress)?;
         files.account(&mut summary);
         Ok((dataset, summary))
     }
@@ -127,17 +182,57 @@ impl DatasetBuilder {
         let has_channels =
             self.inputs.string_channels.is_empty() && summary.read.iter().any(|file| file.format == STRING);
         has_channels
+            || !self.inputs.references.is_empty()
             || self.inputs.members(Purpose::Train.members())
                 != self.inputs.members(Purpose::Evaluate.members())
     }
 
-    /// The files are still to be accounted for in the summary.
-    pub(super) fn build_keeping_files(&self, purpose: Purpose) -> Result<(Dataset, Summary, Files), Error> {
-        let (inputs, members) = (&self.inputs, self.inputs.members(purpose.members()));
-        check(inputs, members)?;
-        let mut files = files::read(inputs, purpose, &self.memory)?;
-        let (mut summary, mut label_summary) = (Summary::default(), Summary::default());
-        let joined = join::join(&mut files, &mut summary)?;
+    /// The files are still to be accounted for in the summary. Without `progress` there is no search.
+    pub(super) fn build_keeping_files(
+        &self,
+        goal: Goal,
+        progress: Option<&dyn Progress>,
+    ) -> Result<(Dataset, Summary, Files), Error> {
+        let purpose = goal.purpose();
+        let (mut inputs, members) = (self.inputs.clone(), self.inputs.members(purpose.members()));
+        check(&inputs, members)?;
+        let (mut summary, mut label_summary) =
+            (Summary { notes: self.notes.clone(), ..Summary::default() }, Summary::default());
+        let configs = ReferenceConfig::read_all(&inputs.references)?;
+        if let (None, Some(lender)) =
+            (&inputs.ontology, configs.iter().find(|it| it.inputs.ontology.is_some()))
+        {
+            inputs.ontology.clone_from(&lender.inputs.ontology);
+            summary.notes.push(format!("no ontology was given, so that of {} is used", lender.name).into());
+        }
+        let inputs = &inputs;
+        let (files, fasta) = rayon::join(
+            || files::read(inputs, purpose, &self.memory),
+            || inputs.sequences.as_ref().map(|path| self.memory.read_sequences(path)).transpose(),
+        );
+        let mut files = files?;
+        let (proteome, joined) = match fasta? {
+            Some(fasta) => Proteome::join(fasta, &inputs.taxon, &mut files, &mut summary)
+                .map(|(it, joined)| (Some(it), joined))?,
+            None => (None, join::join(&mut files, &mut summary)?),
+        };
+        // One by one, since each reference's aliases can take much memory while they are joined.
+        let mut references = configs
+            .iter()
+            .map(|config| LoadedReference::read(config, purpose))
+            .collect::<Result<Vec<_>, _>>()?;
+        let open = &|path: &Path| self.memory.open(path);
+        let transfer = proteome.as_ref().map(|proteome| Transfer {
+            inputs,
+            goal,
+            progress,
+            open,
+            proteome,
+            joined: &joined,
+        });
+        let (homology, interologs) =
+            transfer.map(|it| it.run(&mut references, &mut summary)).transpose()?.unzip();
+
         let ontology = files.ontology.as_ref().map(|(ontology, _)| Arc::clone(ontology));
         let (networks, labelled) = rayon::join(
             || {
@@ -149,17 +244,41 @@ impl DatasetBuilder {
                 )
             },
             || {
-                let Some(annotations) = &mut files.annotations else { return Ok(Default::default()) };
+                if files.annotations.is_none() && references.is_empty() {
+                    return Ok(Default::default());
+                }
                 let options = labels::Options {
                     inputs,
                     members,
                     ontology: ontology.as_deref(),
                     names: files.term_names.as_ref(),
                 };
-                labels::build(annotations, &joined, &options, &mut label_summary)
+                let theirs =
+                    homology.as_ref().zip(proteome.as_ref()).map(|(homology, proteome)| ReferenceLabels {
+                        references: &mut references,
+                        homology,
+                        // With a limit, a test has the terms of the same test without references.
+                        adds_terms: members.max.is_none()
+                            || goal == Goal::Training
+                            || files.annotations.is_none(),
+                        taxa: (!inputs.no_taxon_constraints).then_some(&proteome.taxa),
+                    });
+                let mut none = Contents::default();
+                labels::build(
+                    files.annotations.as_mut().unwrap_or(&mut none),
+                    &joined,
+                    theirs,
+                    &options,
+                    &mut label_summary,
+                )
             },
         );
-        let (networks, (aspects, mut term_sizes)) = (networks?, labelled?);
+        let (mut networks, (aspects, mut term_sizes)) = (networks?, labelled?);
+        networks.extend(interologs.into_iter().flatten());
+        networks.sort_by(|a, b| a.name.cmp(&b.name));
+        if let Some(homology) = &homology {
+            account(homology, references, progress.is_some(), &mut summary);
+        }
         term_sizes.resize(ontology.as_ref().map_or(0, |ontology| ontology.terms().len()), 0);
         let others = || {
             files
@@ -173,16 +292,17 @@ impl DatasetBuilder {
             .as_ref()
             .and_then(|file| file.taxa.written)
             .or(inputs.taxon.first().copied())
-            .or_else(others);
+            .or_else(others)
+            .or_else(|| proteome?.organism?.taxon);
         let dataset = Dataset {
             proteins: joined.proteins,
             networks,
             aspects,
-            homology: None,
             ontology,
             term_sizes,
             members: Some(members),
             taxon,
+            homology,
         };
 
         (summary.aspects, summary.members) = (label_summary.aspects, dataset.members);
@@ -203,17 +323,26 @@ impl DatasetBuilder {
 
 fn check(inputs: &Inputs, members: Members) -> Result<(), Error> {
     let option = OptionKey::new;
-    Err(Error::Setting(if inputs.networks.is_empty() {
-        message!("no network was given; name a file or a folder with ", option("networks"))
-    } else if !members.admits(members.min) {
-        message!(option("min-members"), " is above ", option("max-members"))
-    } else if inputs.string_threshold > 1000 {
-        message!(option("string-threshold"), " is a score from 0 to 1000")
-    } else if inputs.neighbours == 0 {
-        message!(option("neighbours"), " must be 1 or more")
-    } else {
-        return crate::evidence::check_codes(inputs);
-    }))
+    Err(Error::Setting(
+        if inputs.sequences.is_none() && !(inputs.references.is_empty() && inputs.hits.is_empty()) {
+            let given = if inputs.hits.is_empty() { "references" } else { "hits" };
+            message!(
+                option(given),
+                " needs the proteins' own sequences; name a FASTA file with ",
+                option("sequences")
+            )
+        } else if inputs.networks.is_empty() && inputs.sequences.is_none() {
+            message!("no network was given; name a file or a folder with ", option("networks"))
+        } else if !members.admits(members.min) {
+            message!(option("min-members"), " is above ", option("max-members"))
+        } else if inputs.string_threshold > 1000 {
+            message!(option("string-threshold"), " is a score from 0 to 1000")
+        } else if inputs.neighbours == 0 {
+            message!(option("neighbours"), " must be 1 or more")
+        } else {
+            return crate::evidence::check_codes(inputs);
+        },
+    ))
 }
 
 fn count_coverage(dataset: &Dataset, summary: &mut Summary) {

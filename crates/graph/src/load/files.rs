@@ -16,7 +16,7 @@ use crate::layout::Kind;
 use crate::limits;
 use crate::ontology::Ontology;
 use crate::summary::Summary;
-use crate::taxa::canonical_taxon;
+use crate::taxa::{EVERY_TAXON, canonical_taxon};
 
 /// Each file's contents, in the order that the user gave.
 #[derive(Default)]
@@ -117,7 +117,9 @@ pub fn read(inputs: &Inputs, purpose: Purpose, memory: &Memory) -> Result<Files,
 fn check_taxon(file: &Contents, taxon: Option<u32>) -> Result<(), Error> {
     let problem = match taxon {
         None => "it holds several species".to_owned(),
-        Some(taxon) if !file.taxa.has_rows_of(taxon) => format!("it has no row of taxon {taxon}"),
+        Some(taxon) if taxon != EVERY_TAXON && !file.taxa.has_rows_of(taxon) => {
+            format!("it has no row of taxon {taxon}")
+        }
         Some(_) => return Ok(()),
     };
     let problem = message!(
@@ -188,6 +190,10 @@ impl Files {
             summary.read.push(FileSummary { path, format, rows, ..FileSummary::default() });
         }
         summary.notes.dedup();
-        summary.files = summary.read.iter().map(|file| file.path.clone()).collect();
+        let theirs = summary
+            .references
+            .iter()
+            .flat_map(|it| [&it.config].into_iter().chain(it.read.iter().map(|file| &file.path)));
+        summary.files = summary.read.iter().map(|file| &file.path).chain(theirs).cloned().collect();
     }
 }

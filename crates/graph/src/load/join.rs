@@ -79,9 +79,10 @@ pub fn join(files: &mut Files, summary: &mut Summary) -> Result<Joined, Error> {
         &catalog,
         &protein_of,
     );
+    let has_sequences = has_sequences(files);
     let mut joined = Joined { proteins, in_networks, in_annotations: Vec::new(), in_side_claims: Vec::new() };
     if let (Some(file), Some(names)) = (&mut files.annotations, catalog.lists.last()) {
-        joined.in_annotations = join_annotations(file, names, &catalog, &protein_of);
+        joined.in_annotations = join_annotations(file, names, &catalog, &protein_of, has_sequences);
         let find = |name: u32| {
             let name = file.side_claims.proteins.get(name);
             match catalog.names().find(stable_id(name)).map(|name| catalog.protein(name, &protein_of, true)) {
@@ -112,6 +113,10 @@ fn join_network(
     let mut is_node = vec![false; names.len()];
     for &(a, b, _) in file.networks.iter().flat_map(|network| &network.edges) {
         (is_node[a as usize], is_node[b as usize]) = (true, true);
+    }
+    // A gene with sequences is a protein, but a shorter isoform only if a network has it.
+    for (record, &longest) in file.longest_isoforms.iter().enumerate() {
+        is_node[record] = longest as usize == record || protein_of[names[record] as usize].is_some();
     }
     if !is_node.contains(&true) && !file.is_companion {
         let losses = Some(file.summary.losses())
@@ -162,6 +167,10 @@ fn join_network(
     Ok(proteins)
 }
 
+fn has_sequences(files: &Files) -> bool {
+    files.networks.iter().any(|file| !file.longest_isoforms.is_empty())
+}
+
 fn count_route(file: &mut Contents, route: Route, name: &str) {
     match route {
         Route::Exact => {}
@@ -176,6 +185,7 @@ fn join_annotations(
     names: &[u32],
     catalog: &Catalog,
     protein_of: &[Option<u32>],
+    has_sequences: bool,
 ) -> Vec<Option<u32>> {
     let matches: Vec<Match> =
         names.par_iter().with_min_len(2048).map(|&name| catalog.protein(name, protein_of, true)).collect();
@@ -187,6 +197,9 @@ fn join_annotations(
                 return Some(protein);
             }
             Match::Ambiguous => file.summary.drop("annotated names that fit several genes", name),
+            Match::None if has_sequences => {
+                file.summary.drop("annotated genes with no edge and no sequence", name)
+            }
             Match::None => file.summary.drop("annotated genes in no network", name),
         }
         None
@@ -273,12 +286,17 @@ fn check_overlap(files: &Files, joined: &Joined, summary: &mut Summary) -> Resul
                 format!("no annotation is left (dropped: {})", file.summary.losses()),
             ));
         }
+        let others = match (has_sequences(files), files.networks.len()) {
+            (false, _) => "networks",
+            (true, 1) => "sequences",
+            (true, _) => "networks or sequences",
+        };
         if annotated.len() * LEAST_OVERLAP < genes.min(ids.len()) {
             let missed =
                 file.proteins.iter().zip(&joined.in_annotations).filter(|(_, protein)| protein.is_none());
             return Err(Error::mismatch(message!(
                 format!(
-                    "only {} of the {genes} genes in {path} are in the networks. It has names like {}, the networks like {}",
+                    "only {} of the {genes} genes in {path} are in the {others}. It has names like {}, the {others} like {}",
                     annotated.len(),
                     a_few(missed.map(|(name, _)| name)),
                     other_ids(&annotated),
@@ -303,7 +321,8 @@ fn check_overlap(files: &Files, joined: &Joined, summary: &mut Summary) -> Resul
                 other_ids(nodes),
             );
             let problem = message!(problem, &fix);
-            if files.annotations.is_some() && nodes.len() >= SMALLEST_JUDGED_NETWORK {
+            if (files.annotations.is_some() || has_sequences(files)) && nodes.len() >= SMALLEST_JUDGED_NETWORK
+            {
                 return Err(Error::mismatch(problem));
             }
             summary.notes.push(problem);

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use mnet_tabular::{Error, OptionKey, a_few, message, quoted};
 
 use super::join::Joined;
+use super::reference_labels::ReferenceLabels;
+use super::term_lists::{direct_terms, term_sizes};
 use crate::dataset::{Labels, Term};
 use crate::formats::Contents;
 use crate::inputs::Inputs;
@@ -25,22 +27,25 @@ pub struct Options<'a> {
 pub fn build(
     file: &mut Contents,
     joined: &Joined,
+    mut references: Option<ReferenceLabels>,
     options: &Options,
     summary: &mut Summary,
 ) -> Result<(Vec<Labels>, Vec<u32>), Error> {
     let ontology = match options.ontology {
         Some(ontology) => ontology,
-        None => &flat_ontology(file, options.inputs, summary)?,
+        None => {
+            let theirs = references.iter().flat_map(|it| &*it.references).map(|it| &it.annotations);
+            &flat_ontology(&[&*file].into_iter().chain(theirs).collect::<Vec<_>>(), options.inputs, summary)?
+        }
     };
     let proteins = joined.proteins.ids.len();
     let direct = direct_terms(file, &joined.in_annotations, proteins, ontology)?;
-    let mut propagator = ontology.propagator();
-    let mut sizes = vec![0; ontology.terms().len()];
-    for terms in &direct {
-        propagator.closure(terms.iter().copied()).iter().for_each(|&term| sizes[term as usize] += 1);
-    }
+    let (mut propagator, sizes) = (ontology.propagator(), term_sizes(&direct, ontology));
+    let theirs = references.as_mut().map(|it| it.direct_terms(ontology)).transpose()?.unwrap_or_default();
+    let pooled = references
+        .map(|it| it.pooled_sizes(ontology, &theirs, &sizes, options.members.min, &mut summary.notes));
 
-    let aspects = choose_terms(ontology, &sizes, options, summary)?;
+    let aspects = choose_terms(ontology, &sizes, pooled.as_deref().unwrap_or(&sizes), options, summary)?;
     let mut places = vec![None; sizes.len()];
     for (aspect, (_, terms)) in aspects.iter().enumerate() {
         (0..).zip(terms).for_each(|(column, &term)| places[term as usize] = Some((aspect, column)));
@@ -65,7 +70,7 @@ pub fn build(
             below.entry(*term).and_modify(|below| below.push(kept));
         }
     }
-    let matrices = |terms_of: &mut dyn FnMut(usize) -> Vec<u32>| {
+    let matrices = |proteins: usize, terms_of: &mut dyn FnMut(usize) -> Vec<u32>| {
         let mut entries = vec![Vec::new(); aspects.len()];
         for protein in 0..proteins {
             let mut kept: Vec<_> =
@@ -78,9 +83,13 @@ pub fn build(
             |(entries, (_, terms)): (_, &(_, Vec<u32>))| from_entries((proteins, terms.len()), entries);
         entries.into_iter().zip(&aspects).map(matrix).collect::<Vec<_>>()
     };
-    let members = matrices(&mut |protein| propagator.closure(direct[protein].iter().copied()).into());
-    let electronic = matrices(&mut |protein| propagator.closure(electronic[protein].iter().copied()).into());
-    let denied = matrices(&mut |protein| {
+    let reference_members =
+        matrices(theirs.len(), &mut |protein| propagator.closure(theirs[protein].iter().copied()).into());
+    let members =
+        matrices(proteins, &mut |protein| propagator.closure(direct[protein].iter().copied()).into());
+    let electronic =
+        matrices(proteins, &mut |protein| propagator.closure(electronic[protein].iter().copied()).into());
+    let denied = matrices(proteins, &mut |protein| {
         let is_label = |term: u32| {
             places[term as usize]
                 .is_some_and(|(aspect, column)| members[aspect].get(protein, column as usize).is_some())
@@ -105,11 +114,10 @@ pub fn build(
         Term { id: term.id.clone(), name, ancestors, is_root: term.is_root }
     };
     let mut labels = Vec::new();
-    for ((mut counts, terms), ((members, denied), electronic)) in
-        aspects.into_iter().zip(members.into_iter().zip(denied).zip(electronic))
+    for ((mut counts, terms), (((members, denied), electronic), reference_members)) in
+        aspects.into_iter().zip(members.into_iter().zip(denied).zip(electronic).zip(reference_members))
     {
         (counts.labels, counts.proteins) = (members.nnz(), filled_rows(&members).len());
-        let reference_members = crate::sparse::Sparse::zero((0, terms.len()));
         let terms = terms.iter().map(&mut describe).collect();
         labels.push(Labels {
             aspect: counts.aspect.clone(),
@@ -136,16 +144,18 @@ pub fn build(
     Ok((labels, sizes.into_iter().map(|size| size as u32).collect()))
 }
 
-/// The file's own terms, with no links between them.
-fn flat_ontology(file: &Contents, inputs: &Inputs, summary: &mut Summary) -> Result<Ontology, Error> {
+/// The files' own terms, with no links between them.
+fn flat_ontology(files: &[&Contents], inputs: &Inputs, summary: &mut Summary) -> Result<Ontology, Error> {
     let unplaced = if let [only] = &inputs.aspects[..] { aspect_name(only) } else { ANY_ASPECT };
-    if file.needs_ontology {
+    if files.iter().any(|file| file.needs_ontology) {
         summary.notes.push(message!(
             "no ontology was given, so a protein has only its own terms and none of their ancestors; add ",
             OptionKey::new("ontology")
         ));
     }
-    let terms = file.terms.iter().zip(&file.term_facts).map(|(id, facts)| OntologyTerm {
+    let mut seen = foldhash::HashSet::default();
+    let listed = files.iter().flat_map(|file| file.terms.iter().zip(&file.term_facts));
+    let terms = listed.filter(|(id, _)| seen.insert(*id)).map(|(id, facts)| OntologyTerm {
         id: id.into(),
         name: facts.name.clone(),
         aspect: facts.aspect.unwrap_or(unplaced).into(),
@@ -154,52 +164,17 @@ fn flat_ontology(file: &Contents, inputs: &Inputs, summary: &mut Summary) -> Res
     Ontology::new(terms.collect(), Vec::new(), None)
 }
 
-/// Each protein's terms as the file gives them, in today's identifiers.
-fn direct_terms(
-    file: &mut Contents,
-    in_file: &[Option<u32>],
-    proteins: usize,
-    ontology: &Ontology,
-) -> Result<Vec<Vec<u32>>, Error> {
-    let meanings: Vec<Option<&[u32]>> = file.terms.iter().map(|id| ontology.resolve(id)).collect();
-    if 20 * meanings.iter().flatten().count() < meanings.len() {
-        let (path, known) =
-            (file.summary.path.display(), ontology.terms().iter().map(|term| term.id.as_str()));
-        let unknown = file.terms.iter().filter(|id| ontology.resolve(id).is_none());
-        return Err(Error::mismatch(format!(
-            "the ontology lacks nearly all terms of {path}: it has {}, the annotations {}; give their own ontology, or none",
-            a_few(known),
-            a_few(unknown)
-        )));
-    }
-    let is_renamed = |(id, meaning): (&str, &Option<&[u32]>)| {
-        meaning.is_some_and(|terms| terms.iter().any(|&term| ontology.terms()[term as usize].id != id))
-    };
-    let is_renamed: Vec<bool> = file.terms.iter().zip(&meanings).map(is_renamed).collect();
-    let mut direct = vec![Vec::new(); proteins];
-    for &(name, term) in &file.annotations {
-        let Some(protein) = in_file[name as usize] else { continue };
-        match meanings[term as usize] {
-            None => file.summary.drop("annotations to a term that the ontology lacks", file.terms.get(term)),
-            Some([]) => file.summary.drop("annotations to an obsolete term", file.terms.get(term)),
-            Some(terms) => direct[protein as usize].extend(terms),
-        }
-        if is_renamed[term as usize] {
-            file.summary.change("annotations under a term's main id or replacement", file.terms.get(term));
-        }
-    }
-    Ok(direct)
-}
-
-/// The wanted aspects, GO's first, each with its kept terms in order of identifier.
+/// The wanted aspects, GO's first, each with its kept terms in order of identifier. A term's `pooled` size has its
+/// members in the references too, which can make it large enough but not too large.
 fn choose_terms(
     ontology: &Ontology,
     sizes: &[usize],
+    pooled: &[usize],
     Options { inputs, members, .. }: &Options,
     summary: &mut Summary,
 ) -> Result<Vec<(AspectSummary, Vec<u32>)>, Error> {
     let mut used: BTreeMap<(usize, &str), Vec<u32>> = BTreeMap::new();
-    for (index, term) in (0..).zip(ontology.terms()).filter(|&(index, _)| sizes[index as usize] > 0) {
+    for (index, term) in (0..).zip(ontology.terms()).filter(|&(index, _)| pooled[index as usize] > 0) {
         let rank = ["bp", "mf", "cc"].iter().position(|&aspect| aspect == term.aspect).unwrap_or(3);
         used.entry((rank, &term.aspect)).or_default().push(index);
     }
@@ -224,11 +199,9 @@ fn choose_terms(
 
     let (mut aspects, mut empty) = (Vec::new(), Vec::new());
     for ((_, aspect), mut terms) in used {
-        let count =
-            |test: &dyn Fn(usize) -> bool| terms.iter().filter(|&&term| test(sizes[term as usize])).count();
-        let (terms_too_small, terms_too_large) =
-            (count(&|size| size < members.min), count(&|size| size >= members.min && !members.admits(size)));
-        terms.retain(|&term| members.admits(sizes[term as usize]));
+        let terms_too_small = terms.extract_if(.., |term| pooled[*term as usize] < members.min).count();
+        let terms_too_large =
+            terms.extract_if(.., |term| members.max.is_some_and(|max| sizes[*term as usize] > max)).count();
         terms.sort_unstable_by_key(|&term| &ontology.terms()[term as usize].id);
         if terms.is_empty() {
             empty.push(format!(

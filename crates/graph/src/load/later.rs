@@ -2,16 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
+use mnet_interrupt::Progress;
 use mnet_tabular::{Error, FileSummary, Names, OptionKey, message};
 use serde::Serialize;
 
 use super::builder::DatasetBuilder;
 use super::files::{self, Files};
+use super::transfer::Goal;
 use crate::annotations::read_alone;
 use crate::dataset::{Dataset, Labels};
 use crate::formats::Contents;
 use crate::identifiers::{Catalog, Genes, Match};
-use crate::inputs::{Inputs, Purpose};
+use crate::inputs::Inputs;
 use crate::ontology::{ANY_ASPECT, Ontology};
 use crate::sparse::Sparse;
 use crate::summary::Summary;
@@ -39,9 +41,13 @@ pub struct Releases {
     pub curated: Vec<Sparse>,
 }
 
-/// Loads `inputs` for evaluation, and matches the `later` release to its proteins and terms.
-pub fn load_releases(inputs: &Inputs, later: &LaterRelease) -> Result<(Releases, Summary), Error> {
-    let builder = DatasetBuilder::new(inputs.clone());
+/// Loads the `builder`'s inputs for evaluation, and matches the `later` release to its proteins and terms.
+pub fn load_releases(
+    builder: &DatasetBuilder,
+    later: &LaterRelease,
+    progress: &dyn Progress,
+) -> Result<(Releases, Summary), Error> {
+    let inputs = builder.inputs();
     let earlier_path = builder.require_annotations()?;
     let is_pipe = |path: &&Path| *path == mnet_tabular::read::STDIN || (path.exists() && !path.is_file());
     if let Some(path) = [earlier_path, &later.annotations].into_iter().find(is_pipe) {
@@ -54,7 +60,7 @@ pub fn load_releases(inputs: &Inputs, later: &LaterRelease) -> Result<(Releases,
             OptionKey::new("ontology")
         )));
     }
-    let (earlier, mut summary, files) = builder.build_keeping_files(Purpose::Evaluate)?;
+    let (earlier, mut summary, files) = builder.build_keeping_files(Goal::Forecast, Some(progress))?;
 
     let taxon = files.annotations.iter().chain(&files.networks).find_map(|file| file.summary.taxon);
     let experimental = Inputs {

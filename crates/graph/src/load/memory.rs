@@ -8,6 +8,7 @@ use std::sync::Arc;
 use mnet_tabular::Error;
 use mnet_tabular::read::{Column, Frame, Lines};
 
+use crate::fasta::Fasta;
 use crate::formats::{self, Contents, Expression, Request};
 use crate::layout::Kind;
 
@@ -40,7 +41,7 @@ impl Source {
         ))
     }
 
-    /// Proteins and their terms, two names of each gene, or terms and their names.
+    /// Proteins and their terms, or their sequences, two names of each gene, or terms and their names.
     pub fn pairs<S: AsRef<str>>(pairs: impl IntoIterator<Item = (S, S)>) -> Self {
         let (firsts, seconds): (Vec<S>, Vec<S>) = pairs.into_iter().unzip();
         Self::Entries(Frame::new(None, vec![Column::of_texts(firsts), Column::of_texts(seconds)]))
@@ -93,6 +94,13 @@ impl Memory {
                 Err(Error::wrong_kind(path, "an expression matrix", "a table of names"))
             }
             Some(Source::File(_)) | None => Lines::open(self.real(path)),
+        }
+    }
+
+    pub(crate) fn read_sequences(&self, path: &Path) -> Result<Fasta, Error> {
+        match self.0.get(path) {
+            Some(Source::Table(_) | Source::Entries(_)) => Fasta::read_table(self.open(path)?),
+            _ => Fasta::read(self.open(path)?),
         }
     }
 

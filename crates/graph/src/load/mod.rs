@@ -2,12 +2,19 @@
 
 mod builder;
 mod files;
+mod interologs;
 mod join;
 mod labels;
 mod later;
 mod memory;
 mod name_counts;
 mod networks;
+mod proteome;
+mod reference;
+mod reference_labels;
+mod term_lists;
+mod transfer;
+mod twins;
 
 pub use builder::{DatasetBuilder, load};
 pub use later::{LaterRelease, Releases, load_releases};

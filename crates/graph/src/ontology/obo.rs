@@ -3,6 +3,7 @@
 use mnet_tabular::read::Lines;
 use mnet_tabular::{Error, Names};
 
+use super::stated_constraints::StatedConstraints;
 use super::terms::{ANY_ASPECT, Ontology, OntologyTerm, RetiredId, aspect_name};
 use crate::limits;
 
@@ -31,6 +32,7 @@ struct Document {
     release: Option<String>,
     /// The defined identifiers in file order.
     order: Vec<u32>,
+    taxon_constraints: StatedConstraints,
 }
 
 pub fn is_obo<'a>(mut lines: impl Iterator<Item = &'a str>) -> bool {
@@ -67,12 +69,17 @@ pub fn parse_obo(lines: &mut Lines) -> Result<Ontology, Error> {
                     | "replaced_by"),
                     Some(tags),
                 ) => tags.push((tag.into(), value.trim_start().into())),
+                (tag @ ("property_value" | "union_of"), Some(tags)) if StatedConstraints::may_use(value) => {
+                    tags.push((tag.into(), value.trim_start().into()));
+                }
                 _ => {}
             }
         }
     }
     document.add(&tags.unwrap_or_default());
-    let ontology = document.link()?;
+    let taxon_constraints = std::mem::take(&mut document.taxon_constraints);
+    let mut ontology = document.link()?;
+    ontology.taxon_constraints = taxon_constraints;
     if ontology.terms().is_empty() {
         return Err(Error::in_file(lines.path(), "the ontology has no terms"));
     }
@@ -96,6 +103,9 @@ impl Document {
             self.order.push(id);
         }
         for (tag, value) in tags {
+            if StatedConstraints::may_use(value) {
+                self.taxon_constraints.add(self.ids.get(id), tag, value);
+            }
             // A general class inclusion holds only in some taxa or stages.
             let holds_always = || !value.contains("gci_relation");
             match tag.as_str() {

@@ -3,6 +3,8 @@
 use mnet_tabular::{Error, Names};
 use serde::{Deserialize, Serialize};
 
+use super::stated_constraints::StatedConstraints;
+
 /// The aspect of terms that nothing places.
 pub(crate) const ANY_ASPECT: &str = "all";
 
@@ -17,6 +19,8 @@ pub struct Ontology {
     ids: Names,
     /// 0, 1, 2 and so on, so that a live term can be given as a slice too.
     indices: Vec<u32>,
+    /// Only a load needs them, so they are not stored.
+    pub(crate) taxon_constraints: StatedConstraints,
 }
 
 type Parts = (Vec<OntologyTerm>, Vec<RetiredId>, Option<String>);
@@ -64,7 +68,14 @@ impl Ontology {
                 ));
             }
         }
-        Ok(Self { terms, retired, release, ids, indices: (0..count).collect() })
+        Ok(Self {
+            terms,
+            retired,
+            release,
+            ids,
+            indices: (0..count).collect(),
+            taxon_constraints: Default::default(),
+        })
     }
 
     /// The identifiers that are no live term's own.

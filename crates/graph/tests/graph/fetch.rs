@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use mnet_graph::{Error, FetchPlan, FetchRequest, Inputs, Purpose, load};
+use mnet_graph::{DatasetBuilder, Error, FetchPlan, FetchRequest, Inputs, Purpose};
 use mnet_store::{Downloader, hash_file};
 
 use crate::support::{Files, gaf, gzip, labels, read_config};
@@ -37,6 +37,7 @@ fn content(path: &str) -> Vec<u8> {
         _ if path.contains("links") => {
             "protein1 protein2 fusion combined_score\n4932.YAL001C 4932.YAL002W 500 900\n".into()
         }
+        _ if path.contains("sequences") => ">4932.YAL001C\nMVLTIYPDE\n".into(),
         _ if path.contains("info") => "#string_protein_id\tpreferred_name\n4932.YAL001C\tTFC3\n".into(),
         _ if path.contains("aliases") => {
             "#string_protein_id\talias\tsource\n4932.YAL002W\tS2\tUniProt_DR_SGD\n".into()
@@ -126,8 +127,9 @@ impl Server {
 
 fn assert_runs(config: &Path) {
     let inputs = Inputs { min_members: Some(1), ..read_config(config) };
+    assert!(inputs.sequences.is_some());
     assert_eq!(
-        labels(&load(&inputs, Purpose::Evaluate).unwrap().0),
+        labels(&DatasetBuilder::new(inputs).build_without_search(Purpose::Evaluate).unwrap().0),
         ["4932.YAL001C GO:1", "4932.YAL002W GO:1"]
     );
 }
@@ -137,7 +139,7 @@ fn a_fetch_follows_redirects_records_its_files_and_writes_a_config_that_runs() {
     let server = Server::new(&[Fault::Redirect]);
     assert_runs(&server.fetch().unwrap());
     let records = server.records();
-    assert_eq!(records.len(), 5);
+    assert_eq!(records.len(), 6);
     assert_eq!(records[GAF]["sha256"].as_str().unwrap(), hash_file(&server.folder().join(GAF)).unwrap());
     assert!(records[GAF]["served-from"].as_str().unwrap().contains("/moved/"));
     assert_eq!(records["go-basic.obo"]["version"].as_str(), Some("releases/2030-01-01"));
@@ -223,6 +225,7 @@ fn the_four_configs_name_the_files_that_fetch_saves() {
             FetchPlan::new(&FetchRequest { species: species.into(), ..FetchRequest::default() })
                 .unwrap()
                 .inputs;
+        fetched.clear_sequences();
         fetched.relative_to(&configs.join("../data").join(species));
         assert_eq!(read_config(&configs.join(format!("{species}.toml"))), fetched);
     }

@@ -34,6 +34,9 @@ impl Model {
 
     /// Writes the bytes of a model file.
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        if self.has_new_proteins {
+            return Err(io::Error::other("a model with new sequences cannot be stored; store the original"));
+        }
         let (manifest, arrays) = format_2::write(self);
         Self::FILE.write_archive(out, &manifest, &arrays)
     }
@@ -73,6 +76,13 @@ impl Model {
         let each = parameters.iter().map(filled_in).collect::<Result<_, _>>();
         let each = each.map_err(|why| damaged(Invalid(why.to_string())))?;
         let fitted = Fitted::from_arrays(learned, each, &dataset).map_err(damaged)?;
-        Ok(Self { dataset, settings, fitted, provenance, is_refitted: false })
+        Ok(Self {
+            dataset,
+            settings,
+            fitted: fitted.into(),
+            provenance,
+            is_refitted: false,
+            has_new_proteins: false,
+        })
     }
 }

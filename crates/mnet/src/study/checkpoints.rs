@@ -37,7 +37,7 @@ impl Key {
 /// Names the checkpoints of studies on one data set.
 pub(crate) struct Keys {
     network_hashes: Vec<String>,
-    /// Of every aspect, since a method may read the others.
+    /// Of every aspect, since a method may read the others, and of the hits.
     label_hash: String,
     top_k: Option<usize>,
 }
@@ -46,7 +46,13 @@ impl Keys {
     pub fn new(dataset: &Dataset, later: Option<&[Sparse]>, top_k: Option<usize>) -> Result<Self, Error> {
         let (network_hashes, label_hash) = rayon::join(
             || dataset.networks.par_iter().map(hash_value).collect::<Result<_, _>>(),
-            || hash_value(&(&dataset.aspects, later)),
+            || {
+                hash_value(&(
+                    &dataset.aspects,
+                    later,
+                    dataset.homology.as_ref().map(|it| (&it.references, &it.hits)),
+                ))
+            },
         );
         Ok(Self { network_hashes: network_hashes?, label_hash: label_hash?, top_k })
     }

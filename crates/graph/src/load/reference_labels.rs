@@ -1,0 +1,66 @@
+//! The references' labels in the run's ontology, and the terms that they bring to the data set.
+
+use mnet_tabular::{Error, Message, OptionKey, counted, message};
+
+use super::reference::{LoadedReference, in_reference};
+use super::term_lists::{direct_terms, term_sizes};
+use crate::homology::Homology;
+use crate::ontology::Ontology;
+use crate::taxon_constraints::impossible_terms;
+
+/// The references, and what decides which of their terms the data set gets.
+pub struct ReferenceLabels<'a> {
+    pub references: &'a mut [LoadedReference],
+    pub homology: &'a Homology,
+    /// Whether their members count towards a term's least size.
+    pub adds_terms: bool,
+    /// The species' taxa, or `None` to apply no taxon constraint.
+    pub taxa: Option<&'a [u32]>,
+}
+
+impl ReferenceLabels<'_> {
+    /// Each of their proteins' terms as its file gives them.
+    pub fn direct_terms(&mut self, ontology: &Ontology) -> Result<Vec<Vec<u32>>, Error> {
+        let mut all = Vec::new();
+        for reference in &mut *self.references {
+            let proteins = reference.len();
+            let direct =
+                direct_terms(&mut reference.annotations, &reference.in_annotations, proteins, ontology);
+            all.append(&mut direct.map_err(|error| in_reference(&reference.config, error))?);
+        }
+        Ok(all)
+    }
+
+    /// Each term's `own` members with theirs. A term that the species cannot have, and has not, gets none.
+    pub fn pooled_sizes(
+        &self,
+        ontology: &Ontology,
+        direct: &[Vec<u32>],
+        own: &[usize],
+        least: usize,
+        notes: &mut Vec<Message>,
+    ) -> Vec<usize> {
+        if !self.adds_terms || direct.is_empty() {
+            return own.into();
+        }
+        let mut sizes: Vec<usize> =
+            term_sizes(direct, ontology).iter().zip(own).map(|(theirs, own)| theirs + own).collect();
+        let Some(taxa) = self.taxa else { return sizes };
+        let impossible = impossible_terms(ontology, taxa, self.homology, direct);
+        let mut left_out = 0;
+        for ((size, &own), is_impossible) in sizes.iter_mut().zip(own).zip(impossible.is_impossible) {
+            if is_impossible && own == 0 {
+                left_out += usize::from(std::mem::take(size) >= least.max(1));
+            }
+        }
+        if left_out > 0 {
+            let note = format!(
+                "left out {} of the references, since {}; keep them with ",
+                counted(left_out, "term"),
+                impossible.reason
+            );
+            notes.push(message!(note, OptionKey::new("no-taxon-constraints").on()));
+        }
+        sizes
+    }
+}
