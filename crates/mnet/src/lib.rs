@@ -102,7 +102,6 @@ pub use mnet_solver::{
 pub use mnet_store::Provenance;
 pub use mnet_tabular::{Cells, Message, Table};
 pub use model::Model;
-pub use new_sequences::NewSequences;
 pub use predict::{PredictOptions, Prediction, Predictions};
 pub use predictor::Predictor;
 pub use score_matrix::ScoreMatrix;

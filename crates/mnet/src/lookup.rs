@@ -52,6 +52,11 @@ impl Model {
         Err(Error::unanswerable(format!("{} {problem}", quoted(name))))
     }
 
+    /// The names of [`all_proteins`](Self::all_proteins).
+    pub fn all_names(&self) -> &[String] {
+        if self.new_names.is_empty() { &self.dataset.proteins.ids } else { &self.new_names }
+    }
+
     /// Matches each of `names`.
     pub fn proteins(&self, names: &[impl AsRef<str>]) -> ProteinList {
         let names: Vec<String> = names.iter().map(|name| name.as_ref().into()).collect();
@@ -62,8 +67,11 @@ impl Model {
         }
     }
 
-    /// Every protein, under its identifier.
+    /// Every protein, under its identifier. After [`with_sequences`](Self::with_sequences), only those that it added.
     pub fn all_proteins(&self) -> ProteinList {
+        if !self.new_names.is_empty() {
+            return self.proteins(&self.new_names);
+        }
         let ids = &self.dataset.proteins.ids;
         ProteinList {
             matched: Matched { found: ids.iter().cloned().zip(0..).collect(), ..Matched::default() },

@@ -1,5 +1,7 @@
 //! A trained model, and what it tells about itself.
 
+use std::sync::Arc;
+
 use mnet_graph::sparse::column_counts;
 use mnet_graph::{Dataset, Inputs, Labels, Summary, Term};
 use mnet_interrupt::Progress;
@@ -21,8 +23,8 @@ pub struct Model {
     pub(crate) provenance: Provenance,
     /// Whether it was fitted anew when its file was opened.
     pub(crate) is_refitted: bool,
-    /// Whether proteins were added after it was fitted.
-    pub(crate) has_new_proteins: bool,
+    /// The names of the sequences that were added after it was fitted.
+    pub(crate) new_names: Vec<String>,
 }
 
 impl Model {
@@ -41,7 +43,7 @@ impl Model {
             fitted: fitted.into(),
             provenance,
             is_refitted: false,
-            has_new_proteins: false,
+            new_names: Vec::new(),
         })
     }
 

@@ -9,19 +9,9 @@ use mnet_tabular::Message;
 use crate::error::Error;
 use crate::model::Model;
 
-/// A copy of a model that also has some new proteins. It answers every question, but cannot be stored.
-#[derive(Debug)]
-pub struct NewSequences {
-    /// With all that the original learned.
-    pub model: Model,
-    /// The records' names in their order, by which the model knows them.
-    pub names: Vec<String>,
-    /// What a user should know about them.
-    pub notes: Vec<Message>,
-}
-
 impl Model {
-    /// Adds the proteins of a FASTA file, or of a table of names and `sequences`, without training again.
+    /// A copy with the proteins of a FASTA file, or of a table of names and `sequences`, and notes on them. It needs
+    /// no training and answers every question, by default about these proteins, but cannot be stored.
     ///
     /// DIAMOND finds their homologues among the model's proteins and its references', unless there are `hits` of
     /// the user's. A record with the name and the sequence of one of the model's proteins is that protein.
@@ -30,7 +20,7 @@ impl Model {
         sequences: impl Into<Source>,
         hits: &[PathBuf],
         progress: &dyn Progress,
-    ) -> Result<NewSequences, Error> {
+    ) -> Result<(Self, Vec<Message>), Error> {
         if self.dataset.homology.is_some() && !crate::method_needs::uses_sequences(self.settings.method()) {
             return Err(Error::unanswerable(format!(
                 "{} does not use sequences; train mnet-plus",
@@ -45,8 +35,8 @@ impl Model {
             fitted: self.fitted.clone(),
             provenance: self.provenance.clone(),
             is_refitted: false,
-            has_new_proteins: true,
+            new_names: names,
         };
-        Ok(NewSequences { model, names, notes })
+        Ok((model, notes))
     }
 }

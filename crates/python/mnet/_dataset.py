@@ -42,7 +42,18 @@ class Dataset(Loaded):
         if unknown := [name for name in options if name not in known]:
             raise TypeError(f"Dataset has no option {unknown[0]!r}; it has {', '.join(known)}")
         self.__setstate__(
-            (job(options | {"config": config}, networks, annotations, ontology, aliases, term_names, (sequences, references, hits)), threads)
+            (
+                job(
+                    options | {"config": config},
+                    networks,
+                    annotations,
+                    ontology,
+                    aliases,
+                    term_names,
+                    (sequences, references, hits),
+                ),
+                threads,
+            )
         )
         warn(self.notes)
 

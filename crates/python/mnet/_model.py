@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
@@ -121,16 +122,31 @@ class MNet(Estimator):
             references: Configs of other species, whose labels reach homologous proteins.
             hits: Files of your own BLAST or DIAMOND hits, in place of the search.
         """
-        work = job(self.get_params(), networks, annotations, ontology, aliases, term_names, (sequences, references, hits))
+        work = job(
+            self.get_params(), networks, annotations, ontology, aliases, term_names, (sequences, references, hits)
+        )
         model, account = _native.train(work, self.threads)
         self._model, self._account = model, account
         warn(account["notes"])
         return self
 
+    def with_sequences(self, sequences: Data, *, hits: Paths | None = None) -> Self:
+        """A copy that also knows some new proteins, and by default answers for them alone. It cannot be saved.
+
+        Args:
+            sequences: A FASTA file, or a mapping from names to sequences. The model must have sequences too.
+            hits: Files of your own BLAST or DIAMOND hits, in place of the search.
+        """
+        enlarged, given = copy.copy(self), _inputs.paths(hits) or []
+        enlarged._model, notes = self._fitted().with_sequences(_inputs.sequences(sequences), given, self.threads)
+        warn(notes)
+        return enlarged
+
     def predict(
         self,
         proteins: Names | None = None,
         *,
+        sequences: Data = None,
         unannotated: bool = False,
         aspect: str | Sequence[str] | None = None,
         term: str | int | None = None,
@@ -145,6 +161,7 @@ class MNet(Estimator):
 
         Args:
             proteins: Any of their names, or a `pathlib.Path` to a list (all).
+            sequences: New proteins to list, as `with_sequences` takes them.
             unannotated: List a protein only in the aspects in which it has no label.
             aspect: Any of `bp`, `mf` and `cc` (all).
             term: Rank the proteins for this term, given by identifier or name.
@@ -154,7 +171,7 @@ class MNet(Estimator):
             include_known: Also list terms that a protein already has.
         """
         asked = listing(proteins, unannotated, aspect, term, min_score, top_k, with_ancestors, include_known)
-        predictions, unmatched, notes = self._fitted().predict(asked, self.threads)
+        predictions, unmatched, notes = self._fitted(sequences).predict(asked, self.threads)
         predictions.attrs["unmatched"] = unmatched
         warn(notes)
         return predictions
@@ -167,6 +184,7 @@ class MNet(Estimator):
         format: Literal["tsv", "cafa", "gaf", "gmt"] = "tsv",
         team: str | None = None,
         force: bool = False,
+        sequences: Data = None,
         unannotated: bool = False,
         aspect: str | Sequence[str] | None = None,
         term: str | int | None = None,
@@ -185,7 +203,7 @@ class MNet(Estimator):
         The other arguments are those of `predict`.
         """
         asked = listing(proteins, unannotated, aspect, term, min_score, top_k, with_ancestors, include_known)
-        unmatched, notes = self._fitted().export(asked, (path, format, team, force), self.threads)
+        unmatched, notes = self._fitted(sequences).export(asked, (path, format, team, force), self.threads)
         warn(notes)
         return unmatched
 
@@ -221,9 +239,9 @@ class MNet(Estimator):
         warn(answer.notes)
         return answer
 
-    def explain(self, protein: str | int, term: str | int) -> Explanation:
+    def explain(self, protein: str | int, term: str | int, *, sequences: Data = None) -> Explanation:
         """The annotated proteins and the networks that carry the score of a term, given by identifier or name."""
-        return Explanation(**self._fitted().explain(_inputs.text(protein), _inputs.text(term), self.threads))
+        return Explanation(**self._fitted(sequences).explain(_inputs.text(protein), _inputs.text(term), self.threads))
 
     def evaluate(
         self,
@@ -315,7 +333,7 @@ class MNet(Estimator):
 
     @property
     def proteins_(self) -> pd.DataFrame:
-        """`protein`, `symbol`: every protein that has an edge or a sequence, in the order of the identifiers as text."""
+        """`protein`, `symbol`: every protein with an edge or a sequence, in the order of the identifiers as text."""
         return self._fitted().proteins()
 
     @property
@@ -353,10 +371,10 @@ class MNet(Estimator):
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_model")
 
-    def _fitted(self) -> _native.Model:
+    def _fitted(self, sequences: Data = None) -> _native.Model:
         if not self.__sklearn_is_fitted__():
             raise NotFittedError(f"this {type(self).__name__} is not fitted yet; call fit, or load a model file")
-        return self._model
+        return self._model if sequences is None else self.with_sequences(sequences)._model
 
     def _scores(self, proteins: Names | None, aspect: str | None) -> _native._Scores:
         return self._fitted().scores(None if proteins is None else _inputs.names(proteins), aspect, self.threads)

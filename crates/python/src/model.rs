@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use mnet::data::Purpose;
+use mnet::data::{Purpose, Source};
 use mnet::query::unmatched_notes;
 use mnet::{Format, PredictOptions, Predictor, ProteinList, Silent};
 use mnet_graph::Matched;
@@ -15,6 +15,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyType;
 
 use crate::failure::Failure;
+use crate::input::Input;
 use crate::job::{Account, Job};
 use crate::table::Frame;
 use crate::wording::spelled;
@@ -176,6 +177,22 @@ impl Model {
         Frame(self.model.weights_table())
     }
 
+    fn with_sequences(
+        &self,
+        py: Python<'_>,
+        sequences: Input,
+        hits: Vec<PathBuf>,
+        threads: Threads,
+    ) -> PyResult<(Self, Vec<String>)> {
+        threads.run(py, || {
+            let file = if let Source::File(path) = &sequences.source { Some(path) } else { None };
+            let read = file.into_iter().chain(&hits).filter_map(|path| path.canonicalize().ok());
+            let inputs = self.inputs.iter().cloned().chain(read).collect();
+            let (model, notes) = self.model.with_sequences(sequences.source, &hits, &Silent)?;
+            Ok((Self { inputs, ..model.into() }, notes.iter().map(spelled).collect()))
+        })
+    }
+
     /// The predictions, the unmatched names and the notes.
     fn predict(
         &self,
@@ -307,7 +324,7 @@ impl Model {
             Some(List::File(path)) => {
                 mnet::data::read_names(&path).map(|it| (it.names, Vec::from_iter(it.note)))?
             }
-            None => (self.model.dataset().proteins.ids.clone(), Vec::new()),
+            None => (self.model.all_names().into(), Vec::new()),
         })
     }
 }

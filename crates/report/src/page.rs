@@ -28,7 +28,7 @@ impl Report {
     /// The files of any report. A new table or figure needs the start of its name here.
     #[rustfmt::skip]
     pub const FILES: &[&str] = &[
-        "report.html",
+        "report.html", "tables/identity.*",
         "tables/calibration.*", "tables/chosen.*", "tables/comparison*", "tables/label-weighting*", "tables/relevance*",
         "tables/runtime.*", "tables/scores.*", "tables/sensitivity.*", "tables/strongest.*", "tables/sweep.*",
         "tables/weights.*", "tables/summary.*", "tables/map.*", "tables/mean-rank.*", "tables/median-rank.*",

@@ -7,6 +7,7 @@ use mnet::{Error, Model, Predictor, ProteinId};
 use mnet_graph::{Matched, Proteins};
 use mnet_store::OutputFile;
 
+use crate::args::NewSequencesArgs;
 use crate::console::Console;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -16,10 +17,10 @@ pub enum Format {
 }
 
 /// Opens a model, and gets it ready for questions.
-pub fn open(path: &Path, console: &Console) -> Result<Predictor, Error> {
+pub fn open(path: &Path, new: &NewSequencesArgs, console: &Console) -> Result<Predictor, Error> {
     let model = Model::open_with(path, console)?;
     model.refit_note().iter().for_each(|note| console.note(note));
-    Ok(Predictor::new(model))
+    Ok(Predictor::new(new.add_to(model, console)?))
 }
 
 /// Writes to the file `out`, whole or not at all, or else to standard output.

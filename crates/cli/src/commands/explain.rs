@@ -6,7 +6,7 @@ use mnet::{Annotated, Contribution, Explanation};
 use mnet_store::Signature;
 
 use super::answer::{self, Format, deliver, full_name};
-use crate::args::Force;
+use crate::args::{Force, NewSequencesArgs};
 use crate::console::Console;
 use crate::summary::print_table;
 
@@ -23,6 +23,8 @@ pub struct Explain {
     protein: String,
     /// The term's identifier or name
     term: String,
+    #[command(flatten)]
+    new: NewSequencesArgs,
     /// Annotated proteins to name in the text
     #[arg(long, value_name = "N", default_value_t = 10)]
     top: usize,
@@ -46,10 +48,10 @@ impl Explain {
                     || text.ends_with(&format!(".\n{UNREACHED}\n"))
             }),
         ];
-        let outputs = self.force.outputs("explain", [&self.model]);
+        let outputs = self.force.outputs("explain", self.new.paths().chain([&self.model]));
         let out = self.out.as_ref().map(|out| outputs.file_of_any(out, signatures)).transpose()?;
 
-        let predictor = answer::open(&self.model, console)?;
+        let predictor = answer::open(&self.model, &self.new, console)?;
         let (model, names) = (predictor.model(), &predictor.model().dataset().proteins);
         let explanation = predictor.explain(model.protein(&self.protein)?, model.term(&self.term)?)?;
         if self.format == Format::Tsv {

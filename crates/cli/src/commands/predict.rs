@@ -7,7 +7,7 @@ use mnet::{Format, Model, PredictOptions, ProteinList};
 use mnet_store::{Outputs, Signature};
 
 use super::answer::{self, deliver, listed_names};
-use crate::args::Force;
+use crate::args::{Force, NewSequencesArgs};
 use crate::console::Console;
 use crate::flags::spelled;
 
@@ -21,12 +21,14 @@ pub struct Predict {
     /// A model from `mnet train`
     #[arg(value_name = "FILE.mnet")]
     model: PathBuf,
-    /// Proteins by any of their names, separated by spaces or commas [default: all]
+    /// Proteins by any of their names, separated by spaces or commas [default: all, or all of --sequences]
     #[arg(value_name = "PROTEIN")]
     names: Vec<String>,
     /// A file with the list of proteins, or with more of it
     #[arg(long, value_name = "FILE")]
     proteins: Option<PathBuf>,
+    #[command(flatten)]
+    new: NewSequencesArgs,
     /// List a protein only in the aspects in which it has no label
     #[arg(long)]
     unannotated: bool,
@@ -74,10 +76,11 @@ fn format_names() -> PossibleValuesParser {
 impl Predict {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
         let format = self.format.parse::<Format>()?.with_team(self.team.clone())?;
-        let outputs = self.force.outputs("predict", self.proteins.iter().chain([&self.model]));
+        let outputs =
+            self.force.outputs("predict", self.proteins.iter().chain([&self.model]).chain(self.new.paths()));
         let out = self.out.as_ref().map(|out| format.claim(out, &outputs)).transpose()?;
 
-        let predictor = answer::open(&self.model, console)?;
+        let predictor = answer::open(&self.model, &self.new, console)?;
         let targets = self.targets(predictor.model(), console)?;
         let options = PredictOptions {
             top_k: self.top_k.map(usize::from),

@@ -62,7 +62,7 @@ impl Query {
             .as_ref()
             .map(|out| ResultsFolder::new(out, &[&TABLES, SUBNETWORK_FILES], &outputs))
             .transpose()?;
-        let predictor = answer::open(&self.model, console)?;
+        let predictor = answer::open(&self.model, &Default::default(), console)?;
         let model = predictor.model();
         let list = |names, file: &Option<PathBuf>| {
             listed_names(names, file.as_deref(), &model.dataset().proteins, console)

@@ -13,6 +13,8 @@ const PAPERS: &str = "document\tyear\tconcepts\n\
 struct Reader {
     sandbox: Sandbox,
     mirror: String,
+    /// Whether DIAMOND is there.
+    searches: bool,
     /// Each command line so far, with its standard output.
     seen: Vec<(String, String)>,
 }
@@ -25,7 +27,7 @@ impl Reader {
             let file = toy_yeast::download(request).filter(|_| searches || !request.contains("sequences"));
             file.map_or((404, Vec::new()), |file| (200, file))
         });
-        Self { sandbox: Sandbox::new(), mirror, seen: Vec::new() }
+        Self { sandbox: Sandbox::new(), mirror, searches, seen: Vec::new() }
     }
 
     /// Runs each `mnet` line of the page's code blocks, and saves each config whose first line names its file.
@@ -46,6 +48,9 @@ impl Reader {
     }
 
     fn run(&mut self, line: &str) {
+        if !self.searches && line.contains("genome.") {
+            return;
+        }
         let mut words = shlex::split(line).unwrap();
         if words.iter().any(|word| word == "fetch") {
             assert!(!line.contains("--gaf"), "{line}: the mirror would not replace this address");
@@ -85,7 +90,19 @@ fn the_tutorial_runs() {
     reader.sandbox.write("screen.tsv", toy_yeast::screen());
     reader.sandbox.write("targets.txt", toy_yeast::targets());
     reader.sandbox.write("truth.tsv", toy_yeast::truth());
+    reader.sandbox.write("genome.faa", toy_yeast::relative(1));
+    reader.sandbox.write("more.faa", toy_yeast::relative(2));
     reader.follow("docs/tutorial.md");
+
+    if reader.searches {
+        let new = table(reader.output("mnet predict genome.mnet --sequences"));
+        for (rows, protein) in [(reader.sandbox.table("genome.tsv"), "g1_0"), (new, "g2_0")] {
+            assert_eq!(
+                matching(&rows, &[("protein", protein), ("aspect", "bp")])[0]["term_name"],
+                "DNA repair"
+            );
+        }
+    }
 
     assert!(reader.output("mnet inspect").starts_with("120 proteins, 108 of them labelled"));
     assert_eq!(table(reader.output("mnet predict"))[0]["symbol"], "RAD51");

@@ -137,7 +137,7 @@ fn plain_names_in_hits_serve_until_two_species_share_one() {
 fn with_a_limit_a_test_has_only_the_species_own_terms() {
     let files = two_references(&hits([("A", "M", 50, 60)])).annotations("A\tGO:1\n");
     assert_eq!(terms(&files.load().0), ["GO:1", "GO:2", "GO:3", "GO:4"]);
-    let files = files.with(|inputs| inputs.max_members = Some(MaxMembers(Some(1))));
+    let files = files.with(|inputs| inputs.max_members = Some(MaxMembers(Some(2))));
     assert_eq!(terms(&files.load().0), ["GO:1"]);
     assert_eq!(terms(&files.for_training().with(|inputs| inputs.min_members = Some(2)).load().0), ["GO:1"]);
 }

@@ -34,7 +34,7 @@ impl Model {
 
     /// Writes the bytes of a model file.
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        if self.has_new_proteins {
+        if !self.new_names.is_empty() {
             return Err(io::Error::other("a model with new sequences cannot be stored; store the original"));
         }
         let (manifest, arrays) = format_2::write(self);
@@ -82,7 +82,7 @@ impl Model {
             fitted: fitted.into(),
             provenance,
             is_refitted: false,
-            has_new_proteins: false,
+            new_names: Vec::new(),
         })
     }
 }

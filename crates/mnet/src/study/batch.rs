@@ -45,6 +45,7 @@ impl Study<'_> {
 
     /// Runs `tasks` on all the networks, aspect by aspect. Fails if one of them has no result.
     pub(super) fn run_all(&self, tasks: &[Task], mut visit: Option<Visit>) -> Result<Vec<Run>, Error> {
+        tasks.iter().try_for_each(|task| crate::method_needs::check(task.settings.method(), self.dataset))?;
         let checkpoints = self.checkpoints.as_ref().filter(|_| visit.is_none());
         let mut runs = Vec::new();
         for (aspect, splits) in self.splits.iter().enumerate().filter(|(_, splits)| !splits.is_empty()) {

@@ -11,6 +11,7 @@ use mnet_solver::{Fitted, Hidden, Networks, Problem, Settings};
 use mnet_tabular::read::Lines;
 use mnet_tabular::read::Opener;
 
+use super::by_identity::IdentityGroup;
 use super::checkpoints::{Checkpoints, Keys};
 use super::folds::{self, Split};
 use super::judging::Answers;
@@ -149,6 +150,23 @@ impl<'a> Study<'a> {
             Some(scores) => answers.judge_scores(scores, scorer.priorities(0), top_k),
             None => answers.judge_probabilities(&*scorer, top_k)?,
         };
+        let by_identity = self.dataset.homology.as_ref().map(|homology| {
+            IdentityGroup::of_fold(homology, labels, &split.test, |places| {
+                let test = &places.iter().map(|&place| split.test[place]).collect::<Vec<_>>();
+                let answers = Answers { test, ..answers };
+                match scores.as_ref().filter(|_| !fitted.gives_probabilities()) {
+                    Some(scores) => {
+                        let rows = places.iter().flat_map(|&place| scores.row(place)).copied().collect();
+                        Ok(answers.judge_scores(
+                            &Scores::new(scores.terms(), rows),
+                            scorer.priorities(0),
+                            top_k,
+                        ))
+                    }
+                    None => answers.judge_probabilities(&*scorer, top_k),
+                }
+            })
+        });
         let result = FoldResult {
             repeat: split.repeat,
             fold: split.fold,
@@ -158,6 +176,7 @@ impl<'a> Study<'a> {
             tested: split.test.len(),
             unlinked: split.test.iter().filter(|&&protein| !scorer.linked(0)[protein as usize]).count(),
             measures,
+            by_identity: by_identity.transpose()?.unwrap_or_default(),
             weights: fitted.weights(0).cloned(),
         };
         Ok((result, scores))

@@ -3,6 +3,7 @@
 //! A [`Study`] holds a data set and its folds. It gives a [`Run`] for each method, setting and aspect.
 
 mod batch;
+mod by_identity;
 pub(crate) mod checkpoints;
 mod cross_validation;
 pub(crate) mod folds;
@@ -17,6 +18,7 @@ pub(crate) mod task;
 mod temporal;
 mod timing;
 
+pub use by_identity::IdentityGroup;
 pub use cross_validation::Study;
 pub use held_out::HeldOut;
 pub use relevance::{NetworkRuns, Relevance};

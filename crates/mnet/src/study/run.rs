@@ -8,6 +8,8 @@ use mnet_metrics::{CalibrationBin, CurvePoint, Measures, Metric};
 use mnet_solver::{Settings, Weights};
 use serde::{Deserialize, Serialize};
 
+use super::by_identity::IdentityGroup;
+
 /// A group of terms by size starts at each of these.
 const SIZE_STEPS: [usize; 12] = [0, 5, 10, 20, 50, 100, 200, 500, 1_000, 2_000, 5_000, 10_000];
 
@@ -47,6 +49,8 @@ pub struct FoldResult {
     pub unlinked: usize,
     /// How good the scores were.
     pub measures: Measures,
+    /// The same by the test proteins' best identity to a labelled one. Empty without sequences.
+    pub by_identity: Vec<IdentityGroup>,
     /// `None` for a method that does not weigh networks.
     pub weights: Option<Weights>,
 }
@@ -206,7 +210,18 @@ mod tests {
             measures.curve = vec![CurvePoint { precision: 1.0 / r, recall: r / 10.0 }];
             let settings = settings.with("r", r).unwrap();
             let (repeat, fold, top_k, trained, tested, unlinked) = (1, 1, 1, 2, 1, 0);
-            FoldResult { repeat, fold, settings, top_k, trained, tested, unlinked, measures, weights: None }
+            FoldResult {
+                repeat,
+                fold,
+                settings,
+                top_k,
+                trained,
+                tested,
+                unlinked,
+                measures,
+                by_identity: Vec::new(),
+                weights: None,
+            }
         };
         let folds = folds.map(fold).into();
         let (aspect, variant, networks) = Default::default();

@@ -2,6 +2,7 @@
 
 mod common;
 pub(crate) mod discovery;
+mod identity;
 pub(crate) mod loaded;
 mod relevance;
 pub(crate) mod reproduction;

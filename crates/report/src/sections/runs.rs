@@ -14,6 +14,7 @@ const FOLDS_DRAWN: usize = 5;
 pub(crate) fn sections(runs: &[Run]) -> Vec<Section> {
     vec![
         scores("Scores", "scores", runs),
+        super::identity::section(runs),
         weights(runs),
         calibration(runs),
         closer_look(runs, |place, _| Style::distinct(place)),
