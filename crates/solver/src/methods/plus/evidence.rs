@@ -89,6 +89,17 @@ impl Vote {
         Self { kind, sums, total, scale, background: (total * scale).map(|own| (1.0 - own).max(0.0)) }
     }
 
+    /// The best term's share, and the log of the voters' mean number of labels.
+    pub fn outcome(&self) -> [Row; 2] {
+        vectorised!({
+            let [mut best, mut labels] = [Row::ZERO; 2];
+            for &sum in &self.sums {
+                (best, labels) = (best.max(sum), labels + sum);
+            }
+            [best * self.scale, ln((labels * self.scale).map(|labels| labels + 1.0))]
+        })
+    }
+
     #[inline(always)]
     pub fn share(&self, term: usize, frequency: f32) -> Row {
         self.sums[term] * self.scale + self.background * frequency

@@ -5,24 +5,24 @@ use mnet_graph::sparse::{row_entries, row_indices, row_parts};
 use mnet_learn::vectorised;
 
 use super::edges::symmetric;
-use super::evidence::{Evidence, Kind, Vote, ln};
+use super::evidence::{Evidence, Kind, Vote};
 use super::topology::{Topology, channel, inverse_lengths, renormalised, sparsified, tf_idf};
 use crate::kernel::{Row, WIDTH};
 use crate::networks::Networks;
 
-/// What each step of the diffusion keeps of the one before.
+/// What the diffusion's second step keeps of the first, and its last two of the second.
 const DECAY: f32 = 0.8;
-/// Its second and third steps follow only each protein's heaviest edges.
+/// After the first, its steps follow only each protein's heaviest edges.
 const FOLLOWED_EDGES: usize = 25;
 /// The share of the mean degree that is added to each.
 const DEGREE_PSEUDOCOUNT: f32 = 0.1;
 /// With this much of the diffusion on labelled proteins, the votes count half. A typical protein has about 1.
 const HALF_CONFIDENCE: f32 = 0.03;
 
-pub(super) const VOTES: usize = 7;
+pub(super) const VOTES: usize = 8;
 pub(super) const MAXIMA: usize = 1;
 /// Beside the degree in each channel.
-pub(super) const ABOUT: usize = 2;
+pub(super) const ABOUT: usize = 2 * VOTES;
 
 /// A protein to gather evidence about.
 #[derive(Clone, Debug, Default)]
@@ -138,17 +138,23 @@ impl<'a> Neighbourhood<'a> {
                     .for_each(|(other, weight)| first[other].0[lane] = weight);
             }
         }
-        let mut second = evidence.product(&self.followed, &first, |sum| sum);
-        queries.iter().enumerate().for_each(|(lane, query)| second[query.protein].0[lane] = 0.0);
-        let mut weights = evidence.product(&self.followed, &second, |sum| sum * (DECAY * DECAY));
-        vectorised!(for ((weight, &first), &second) in weights.iter_mut().zip(&first).zip(&second) {
-            *weight += first + second * DECAY;
+        let mut step = |from: &[Row]| {
+            let mut next = evidence.product(&self.followed, from, |sum| sum);
+            // No walk returns through the protein, which as a new sequence has no edges.
+            queries.iter().enumerate().for_each(|(lane, query)| next[query.protein].0[lane] = 0.0);
+            next
+        };
+        let second = step(&first);
+        let mut weights = step(&second);
+        let fourth = step(&weights);
+        vectorised!(for (at, weight) in weights.iter_mut().enumerate() {
+            *weight = first[at] + (second[at] + (*weight + fourth[at]) * DECAY) * DECAY;
         });
         mute(queries, &mut weights);
         let total = voters.total(&weights);
         let confidence = total.map(|total| total / (total + HALF_CONFIDENCE));
         let sums = evidence.product(&voters.members, &weights, |sum| sum);
-        let agreement = self.agreement(&sums, total, evidence);
+        let agreement = self.agreement(&sums, evidence);
         evidence.votes.push(Vote::new(Kind::Networks, sums, total, confidence));
 
         // Proteins anywhere whose labels are like the diffusion's outcome: terms that go together lift each other.
@@ -189,20 +195,28 @@ impl<'a> Neighbourhood<'a> {
                 cosine.map(|cosine| if cosine > 1e-4 { cosine.min(1.0).powi(3) } else { 0.0 })
             },
         );
+        // The far surroundings alone, against which the near ones stand out.
+        voters.vote(
+            Kind::Networks,
+            queries,
+            confidence,
+            evidence,
+            #[inline(always)]
+            |voter| fourth[voter],
+        );
         self.vote_by_degrees(voters, queries, confidence, evidence);
         self.vote_by_edges(voters, queries, confidence, evidence);
-        evidence.recycle([first, second, agreement]);
+        evidence.about.extend(evidence.votes.iter().flat_map(Vote::outcome));
+        evidence.recycle([first, second, fourth, agreement]);
         Diffusion { weights, confidence }
     }
 
-    /// The cosine between each protein's labels and the `sums` of a vote, whose outcome it also describes.
-    fn agreement(&self, sums: &[Row], total: Row, evidence: &mut Evidence) -> Vec<Row> {
-        let [mut squares, mut best, mut labels] = [Row::ZERO; 3];
+    /// The cosine between each protein's labels and the `sums` of a vote.
+    fn agreement(&self, sums: &[Row], evidence: &mut Evidence) -> Vec<Row> {
+        let mut squares = Row::ZERO;
         vectorised!(for &sum in sums {
-            (squares, best, labels) = (squares + sum * sum, best.max(sum), labels + sum);
+            squares += sum * sum;
         });
-        let per_total = total.map(|total| (total + 1e-9).recip());
-        evidence.about.extend([best * per_total, ln((labels * per_total).map(|labels| labels + 1.0))]);
         let scale = squares.map(|squares| (squares + 1e-20).sqrt().recip());
         // Powers of smaller ones would be slow subnormal numbers.
         evidence.product(

@@ -24,7 +24,7 @@ use crate::problem::{AspectProblem, Targets};
 use crate::weights::Weights;
 
 /// More example proteins than this teach the classifier little, though all remain as voters.
-const MOST_EXAMPLES: usize = 3200;
+const MOST_EXAMPLES: usize = 6400;
 /// A tenth of the labelled proteins is held out to measure the accuracy, up to this many.
 const MOST_HELD_OUT: usize = 320;
 
@@ -164,9 +164,7 @@ impl SpeciesModel {
             evidence.recycle([diffusion.weights]);
         };
         let lessons = Lessons { panels: examples, trained, gather: &gather };
-        // A second classifier steadies the probabilities, on a core that cross-validation has no spare of.
-        let classifiers = if targets == Targets::Unstudied { 2 } else { 1 };
-        let stage = Stage::fit(&lessons, uses.shape(networks.count()), classifiers, seed);
+        let stage = Stage::fit(&lessons, uses.shape(networks.count()), seed);
         let accuracy = stage.accuracy(&lessons, &sources.problem.roots());
         (Self { uses, stage, weights, reliabilities, profile }, accuracy)
     }

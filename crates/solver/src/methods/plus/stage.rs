@@ -27,6 +27,7 @@ const CHANCE_PER_PROBABILITY: f32 = 4.0;
 const LEAST_CHANCE: f32 = 0.02;
 /// All pairs are thinned alike so that about this many true ones are left.
 const MOST_POSITIVES: f32 = 90_000.0;
+const CLASSIFIERS: usize = 2;
 const SCHEDULE: Schedule = Schedule { epochs: 4, most_examples: 1_500_000, rate: 0.005 };
 
 /// A labelled protein to learn from.
@@ -52,7 +53,7 @@ pub(super) struct Stage {
 
 impl Stage {
     /// Without examples, the first vote's share is about the probability.
-    pub fn fit(lessons: &Lessons, shape: Shape, classifiers: usize, seed: u64) -> Self {
+    pub fn fit(lessons: &Lessons, shape: Shape, seed: u64) -> Self {
         let mut prior = vec![0.0; shape.screened()];
         (prior[1], prior[2]) = (1.0, 1.0);
         let stage = Self { screen: prior, classifiers: Vec::new() };
@@ -71,7 +72,7 @@ impl Stage {
         });
         let fit =
             |at| Classifier::fit(&examples, SCHEDULE, &mut generator(seed, &format!("classifier {at}")));
-        Self { classifiers: (0..classifiers).into_par_iter().filter_map(fit).collect(), ..stage }
+        Self { classifiers: (0..CLASSIFIERS).into_par_iter().filter_map(fit).collect(), ..stage }
     }
 
     /// For each term, the probabilities of the first so many `lanes`.

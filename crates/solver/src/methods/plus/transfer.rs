@@ -60,7 +60,7 @@ pub(super) fn fit(homologues: &Homologues, is_root: &[bool], seed: u64) -> (Stag
         homologues.gather(&hits, false, evidence);
     };
     let lessons = Lessons { panels: examples, trained, gather: &gather };
-    let stage = Stage::fit(&lessons, SHAPE, 2, seed);
+    let stage = Stage::fit(&lessons, SHAPE, seed);
     let accuracy = stage.accuracy(&lessons, is_root);
     (stage, accuracy)
 }
