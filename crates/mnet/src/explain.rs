@@ -21,6 +21,8 @@ pub struct Explanation<'a> {
     pub term: &'a Term,
     /// Whether the protein was trained with the term.
     pub is_known: bool,
+    /// Whether the annotations say that it has not, so that it is never predicted, whatever the score.
+    pub is_denied: bool,
     /// The sum of the contributions.
     pub score: f64,
     /// The score once more, if it is a probability.
@@ -119,6 +121,7 @@ impl Predictor {
             aspect: &labels.aspect,
             term: &labels.terms[term],
             is_known: row_indices(&labels.members, protein.index()).contains(&(term as u32)),
+            is_denied: model.dataset.is_denied(protein, TermId { aspect, term }),
             score,
             probability: model.gives_probabilities().then_some(score as f32),
             contributions,

@@ -65,9 +65,13 @@ impl Explain {
 }
 
 fn headline(explanation: &Explanation, names: &Proteins) -> String {
-    let Explanation { protein, aspect, term, is_known, score, probability, .. } = explanation;
+    let Explanation { protein, aspect, term, is_known, is_denied, score, probability, .. } = explanation;
     let (protein, term) = (full_name(names, *protein), format!("{} {}", term.id, term.name));
-    let known = if *is_known { " It was trained with this term." } else { "" };
+    let known = match (is_known, is_denied) {
+        (true, _) => " It was trained with this term.",
+        (_, true) => " The annotations deny it with NOT, so it is never predicted.",
+        _ => "",
+    };
     let term = term.trim_end();
     match probability {
         None => format!("{protein} scores {score:.4} for {term} ({aspect}).{known}"),

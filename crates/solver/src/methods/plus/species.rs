@@ -29,8 +29,6 @@ const MOST_EXAMPLES: usize = 6400;
 const MOST_HELD_OUT: usize = 320;
 
 // A labelled protein is unlike an unstudied one in several ways, and the examples are altered to make up for them.
-/// It has more labels. Examples are weighted by their number of labels to minus this power.
-const FEW_LABELS: f32 = 0.5;
 /// It was often annotated together with relatives, from one paper. For this share of the examples, neighbours and
 /// homologues whose labels have more than this cosine with its own get no vote.
 const WITHOUT_CO_ANNOTATED: f64 = 0.5;
@@ -150,7 +148,7 @@ impl SpeciesModel {
         let mut examples: Vec<Vec<Example>> =
             all.iter().map(|(_, panel)| panel.iter().map(example).collect()).collect();
         if targets == Targets::Unstudied {
-            favour_few_labels(&mut examples, FEW_LABELS);
+            favour_few_labels(&mut examples);
         }
         let homologues = sources.homologues.filter(|_| uses.homologues);
         let gather = |at: usize, evidence: &mut Evidence| {

@@ -270,8 +270,8 @@ fn candidates(probabilities: &[Row], lanes: usize) -> Vec<Pair> {
 }
 
 /// Weights that favour proteins with few labels, as a newly annotated one has. Their mean is about 1.
-pub(super) fn favour_few_labels(panels: &mut [Vec<Example>], power: f32) {
-    let weight = |example: &Example| (example.labels.len() as f32).powf(-power);
+pub(super) fn favour_few_labels(panels: &mut [Vec<Example>]) {
+    let weight = |example: &Example| (example.labels.len() as f32).powf(-0.25);
     let (sum, count) =
         panels.iter().flatten().fold((0.0, 0.0), |(sum, count), it| (sum + weight(it), count + 1.0));
     panels.iter_mut().flatten().for_each(|example| example.weight = weight(example) * count / sum);

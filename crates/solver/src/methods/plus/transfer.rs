@@ -21,7 +21,6 @@ pub(super) const SHAPE: Shape = Shape {
     about: homology::ABOUT,
 };
 const MOST_EXAMPLES: usize = 6000;
-const FEW_LABELS: f32 = 0.25;
 /// So many examples of each panel are described without their hits.
 const WITHOUT_HITS: usize = 2;
 /// One panel in so many is held out.
@@ -46,7 +45,7 @@ pub(super) fn fit(homologues: &Homologues, is_root: &[bool], seed: u64) -> (Stag
     let example = |&sequence: &usize| Example { labels: homologues.labels(sequence as u32), weight: 1.0 };
     let mut examples: Vec<Vec<Example>> =
         panels.iter().map(|(_, panel)| panel.iter().map(example).collect()).collect();
-    favour_few_labels(&mut examples, FEW_LABELS);
+    favour_few_labels(&mut examples);
     let trained = panels.len() - panels.len() / HELD_OUT;
     let gather = |at: usize, evidence: &mut Evidence| {
         let (scenario, sequences) = panels[at];
