@@ -1,11 +1,10 @@
 //! Learns probabilities from evidence: a logistic screen for all pairs, then a classifier for those that pass it.
 //!
-//! Nine pairs in ten have no evidence to speak of, and keep the screen's probability.
+//! Nine pairs in ten have no evidence to speak of, and keep the screen's probability. The classifier learns only a
+//! correction to it, so that a pair unlike any example gets about the screen's answer.
 
 use mnet_graph::sparse::indicator_matrix;
-use mnet_learn::{
-    Classifier, Examples, Generator, Schedule, generator, logistic_regression, sigmoid, vectorised,
-};
+use mnet_learn::{Classifier, Examples, Generator, Schedule, generator, logistic_regression, vectorised};
 use mnet_metrics::{Measures, Metric, Scores};
 use mnet_store::{Arrays, Invalid};
 use rand::RngExt;
@@ -82,7 +81,8 @@ impl Stage {
             for pairs in candidates(&probabilities, lanes).chunks(WIDTH) {
                 for (&(lane, term), logit) in pairs.iter().zip(self.logits(evidence, pairs, &mut features).0)
                 {
-                    probabilities[term as usize].0[lane as usize] = sigmoid(logit);
+                    let probability = &mut probabilities[term as usize].0[lane as usize];
+                    *probability = corrected(*probability, logit);
                 }
             }
         }
@@ -198,7 +198,9 @@ impl Stage {
         let (probabilities, mut examples) = (self.screen(evidence), Examples::default());
         let draw = |(lane, term): Pair| {
             let probability = probabilities[term as usize].0[lane as usize];
-            Some(((lane, term), panel[lane as usize].draw(term, probability, LEAST_CHANCE, kept, random)?))
+            let (target, weight, offset) =
+                panel[lane as usize].draw(term, probability, LEAST_CHANCE, kept, random)?;
+            Some(((lane, term), (target, weight, offset + odds(probability).ln())))
         };
         let (pairs, drawn): (Vec<Pair>, Vec<_>) =
             candidates(&probabilities, panel.len()).into_iter().filter_map(draw).unzip();
@@ -251,6 +253,16 @@ impl Example<'_> {
             (f32::from(is_true), weight * self.weight, -0.5 * chance.ln())
         })
     }
+}
+
+/// The screen's odds, which are not trusted beyond 20 to 1.
+fn odds(probability: f32) -> f32 {
+    probability / (1.0 - probability).max(0.05)
+}
+
+fn corrected(probability: f32, logit: f32) -> f32 {
+    let odds = odds(probability) * logit.min(30.0).exp();
+    odds / (1.0 + odds)
 }
 
 fn candidates(probabilities: &[Row], lanes: usize) -> Vec<Pair> {

@@ -180,6 +180,7 @@ fn an_explanation_sums_to_the_probability_and_names_who_has_the_term() {
     assert!(
         [Via::Network(0), Via::Homology(Some(0.5))]
             .iter()
-            .all(|via| parts.iter().any(|part| part.via == *via))
+            .all(|via| parts.iter().any(|part| part.via == *via)),
+        "{parts:?}"
     );
 }
