@@ -118,3 +118,8 @@ pub mod data {
 
 /// The version, with a hash of the sources that decide a result. Checkpoints and job plans belong to one build.
 pub const BUILD: &str = env!("MNET_BUILD");
+
+/// Compiles the manual's example.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/architecture.md")]
+struct Manual;
