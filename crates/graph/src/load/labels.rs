@@ -41,9 +41,9 @@ pub fn build(
     let proteins = joined.proteins.ids.len();
     let direct = direct_terms(file, &joined.in_annotations, proteins, ontology)?;
     let (mut propagator, sizes) = (ontology.propagator(), term_sizes(&direct, ontology));
-    let theirs = references.as_mut().map(|it| it.direct_terms(ontology)).transpose()?.unwrap_or_default();
+    let mut theirs = references.as_mut().map(|it| it.direct_terms(ontology)).transpose()?.unwrap_or_default();
     let pooled = references
-        .map(|it| it.pooled_sizes(ontology, &theirs, &sizes, options.members.min, &mut summary.notes));
+        .map(|it| it.pooled_sizes(ontology, &mut theirs, &sizes, options.members.min, &mut summary.notes));
 
     let aspects = choose_terms(ontology, &sizes, pooled.as_deref().unwrap_or(&sizes), options, summary)?;
     let mut places = vec![None; sizes.len()];

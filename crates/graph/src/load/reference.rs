@@ -121,7 +121,7 @@ pub fn account(
             .filter(|row| row.iter().any(|hit| range.contains(&(hit.subject as usize))));
         let LoadedReference { names: Reference { name, .. }, config, annotations, summary: theirs, .. } =
             reference;
-        let notes = theirs.notes.iter().chain(&annotations.notes);
+        let notes = annotations.notes.iter();
         summary.notes.extend(notes.map(|note| format!("in the reference {name}, {note}").into()));
         let read = [annotations.summary].into_iter().chain(theirs.read).collect();
         summary.references.push(ReferenceSummary {

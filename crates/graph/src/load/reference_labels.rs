@@ -31,36 +31,23 @@ impl ReferenceLabels<'_> {
         Ok(all)
     }
 
-    /// Each term's `own` members with theirs. A term that the species cannot have, and has not, gets none.
-    pub fn pooled_sizes(
-        &self,
-        ontology: &Ontology,
-        direct: &[Vec<u32>],
-        own: &[usize],
-        least: usize,
-        notes: &mut Vec<Message>,
-    ) -> Vec<usize> {
+    /// Each term's `own` members with theirs. Their `direct` terms lose those that the species cannot have, and has not.
+    pub fn pooled_sizes(&self, ontology: &Ontology, direct: &mut [Vec<u32>], own: &[usize], least: usize, notes: &mut Vec<Message>) -> Vec<usize> {
         if !self.adds_terms || direct.is_empty() {
             return own.into();
         }
-        let mut sizes: Vec<usize> =
-            term_sizes(direct, ontology).iter().zip(own).map(|(theirs, own)| theirs + own).collect();
-        let Some(taxa) = self.taxa else { return sizes };
-        let impossible = impossible_terms(ontology, taxa, self.homology, direct);
-        let mut left_out = 0;
-        for ((size, &own), is_impossible) in sizes.iter_mut().zip(own).zip(impossible.is_impossible) {
-            if is_impossible && own == 0 {
-                left_out += usize::from(std::mem::take(size) >= least.max(1));
-            }
-        }
+        let pooled = |direct: &[Vec<u32>]| -> Vec<usize> { term_sizes(direct, ontology).iter().zip(own).map(|(theirs, own)| theirs + own).collect() };
+        let Some(taxa) = self.taxa else { return pooled(direct) };
+        let mut impossible = impossible_terms(ontology, taxa, self.homology, direct);
+        impossible.is_impossible.iter_mut().zip(own).for_each(|(is_impossible, &own)| *is_impossible &= own == 0);
+        let sizes = pooled(direct).into_iter().zip(&impossible.is_impossible);
+        let left_out = sizes.filter(|&(size, &is_impossible)| is_impossible && size >= least.max(1)).count();
         if left_out > 0 {
-            let note = format!(
-                "left out {} of the references, since {}; keep them with ",
-                counted(left_out, "term"),
-                impossible.reason
-            );
+            let note = format!("left out {} of the references, since {}; keep them with ", counted(left_out, "term"), impossible.reason);
             notes.push(message!(note, OptionKey::new("no-taxon-constraints").on()));
         }
-        sizes
+        let mut propagator = ontology.propagator();
+        direct.iter_mut().for_each(|terms| impossible.generalise(terms, ontology, &mut propagator));
+        pooled(direct)
     }
 }

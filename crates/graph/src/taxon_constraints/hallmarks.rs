@@ -13,16 +13,20 @@ pub struct Hallmark {
     terms: &'static [&'static str],
     /// How many of them a reference needs for its share to count.
     least: usize,
+    /// Below this share of them with a homologue, a species lacks it.
+    pub absent_below: f32,
 }
 
 /// Aminoacyl-tRNA ligases, which every cell has.
-const UNIVERSAL: Hallmark = Hallmark { terms: &["GO:0004812"], least: 10 };
-/// The nuclear pore and vesicle coats.
-pub const EUKARYOTE: Hallmark = Hallmark { terms: &["GO:0005643", "GO:0030120"], least: 10 };
-/// Nuclear receptors and the ligands of Frizzled, which sponges have already.
-pub const ANIMAL: Hallmark = Hallmark { terms: &["GO:0004879", "GO:0005109"], least: 10 };
-/// The thylakoid membrane. Up to a third of its proteins have homologues in species without one.
-pub const THYLAKOID: Hallmark = Hallmark { terms: &["GO:0042651"], least: 50 };
+const UNIVERSAL: Hallmark = Hallmark { terms: &["GO:0004812"], least: 10, absent_below: 0.6 };
+/// The nuclear pore and vesicle coats. Bacteria reach 1%, and Plasmodium 29%.
+pub const EUKARYOTE: Hallmark = Hallmark { terms: &["GO:0005643", "GO:0030120"], least: 10, absent_below: 0.1 };
+/// Nuclear receptors and the ligands of Frizzled, which sponges have already. Fungi and protists reach 8%.
+pub const ANIMAL: Hallmark = Hallmark { terms: &["GO:0004879", "GO:0005109"], least: 10, absent_below: 0.2 };
+/// The thylakoid membrane. Humans reach 37%, through proteins of mitochondria and the cytosol.
+pub const THYLAKOID: Hallmark = Hallmark { terms: &["GO:0042651"], least: 50, absent_below: 0.45 };
+/// The same for prokaryotes: E. coli reaches 26%, and cyanobacteria 46%.
+pub const THYLAKOID_IN_PROKARYOTES: Hallmark = Hallmark { absent_below: 0.35, ..THYLAKOID };
 
 pub struct Census<'a> {
     homology: &'a Homology,
@@ -43,7 +47,7 @@ impl<'a> Census<'a> {
         }
         let sequences = homology.sequences.iter().skip(terms.len()).filter(|it| !it.is_empty()).count();
         let census = Self { homology, ontology, terms, is_hit };
-        (sequences >= SMALLEST_PROTEOME && census.share(&UNIVERSAL) >= Some(0.6)).then_some(census)
+        (sequences >= SMALLEST_PROTEOME && census.share(&UNIVERSAL) >= Some(UNIVERSAL.absent_below)).then_some(census)
     }
 
     /// The share of a reference's hallmark proteins that have a homologue, in the reference where it is highest.

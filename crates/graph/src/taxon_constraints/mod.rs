@@ -12,16 +12,10 @@ use lineage::{ANIMALS, EUKARYOTES, FUNGI, GREEN_PLANTS, Lineage, OPISTHOKONTS};
 use rules::Rule;
 
 use crate::homology::Homology;
-use crate::ontology::Ontology;
+use crate::ontology::{Ontology, Propagator};
 
-/// Below this share of a hallmark's proteins, a species lacks it. Bacteria have homologues of 1% of the
-/// eukaryotes' hallmark, and yeast and Arabidopsis of none of the animals'.
-const ABSENT: f32 = 0.1;
-/// From this share it has it.
+/// With homologues of this share of a hallmark's proteins, a species has it.
 const PRESENT: f32 = 0.5;
-/// The same limits for thylakoids, which share many proteins with mitochondria and the cytosol.
-const THYLAKOID_ABSENT_IN_PROKARYOTES: f32 = 0.35;
-const THYLAKOID_ABSENT: f32 = 0.45;
 
 /// The terms that a species cannot have.
 pub struct Impossible {
@@ -29,6 +23,16 @@ pub struct Impossible {
     pub is_impossible: Vec<bool>,
     /// Why, such as `the species is no eukaryote`.
     pub reason: String,
+}
+
+impl Impossible {
+    /// Puts what an impossible one of a protein's `terms` still implies in its place. Mitochondrial translation is
+    /// translation in a bacterium too, but a mitochondrion's protein is there in no organelle.
+    pub fn generalise(&self, terms: &mut Vec<u32>, ontology: &Ontology, propagator: &mut Propagator) {
+        let impossible: Vec<u32> = terms.extract_if(.., |term| self.is_impossible[*term as usize]).collect();
+        let holds = |&&term: &&u32| !self.is_impossible[term as usize] && !ontology.terms()[term as usize].name.contains("organelle");
+        terms.extend(propagator.closure(impossible).iter().filter(holds));
+    }
 }
 
 /// `taxa` are the species' own. `terms` has the direct terms of each of the references' proteins.
@@ -44,14 +48,14 @@ pub fn impossible_terms(
     let census = Census::new(homology, ontology, terms);
     let share = |hallmark| census.as_ref()?.share(hallmark);
     for (clade, hallmark) in [(EUKARYOTES, &hallmarks::EUKARYOTE), (ANIMALS, &hallmarks::ANIMAL)] {
-        let share = share(hallmark).filter(|share| !(ABSENT..PRESENT).contains(share));
+        let share = share(hallmark).filter(|share| !(hallmark.absent_below..PRESENT).contains(share));
         share.into_iter().for_each(|share| lineage.learn(clade, share >= PRESENT));
     }
     let is_prokaryote = lineage.is_in(EUKARYOTES) == Some(false);
-    let least = if is_prokaryote { THYLAKOID_ABSENT_IN_PROKARYOTES } else { THYLAKOID_ABSENT };
+    let thylakoid = if is_prokaryote { &hallmarks::THYLAKOID_IN_PROKARYOTES } else { &hallmarks::THYLAKOID };
     let lacks_thylakoids = lineage.is_in(OPISTHOKONTS) == Some(true)
         || (lineage.is_in(GREEN_PLANTS) != Some(true)
-            && share(&hallmarks::THYLAKOID).is_some_and(|share| share < least));
+            && share(thylakoid).is_some_and(|share| share < thylakoid.absent_below));
     if lacks_thylakoids {
         lineage.learn(GREEN_PLANTS, false);
     }

@@ -14,30 +14,31 @@ pub struct Rule {
 
 pub const NO_EUKARYOTE: Rule = Rule {
     who: "no eukaryote",
-    // The nucleus, intracellular membrane-bounded organelles, the endomembrane system, vesicle transport,
+    // The nucleus, membrane-bounded organelles with their envelopes and lumens, the endomembrane system, vesicle transport,
     // the microtubule and actin cytoskeletons, cilia, multicellular organisms' processes and development, sexual
     // reproduction, nuclear division, the spliceosome's work, and RNA polymerases I, II and III.
     ids: "GO:0005634 GO:0043231 GO:0012505 GO:0016192 GO:0015630 GO:0015629 GO:0005929 GO:0048731 GO:0048513 \
         GO:0009888 GO:0009790 GO:0009791 GO:0007275 GO:0003008 GO:0003006 GO:0048609 GO:0007276 GO:0000280 GO:0000398 \
-        GO:0006366 GO:0006360 GO:0006383 GO:0006914 GO:0006915 GO:0030054 GO:0016023 GO:0031410 GO:0000786",
+        GO:0006366 GO:0006360 GO:0006383 GO:0006914 GO:0006915 GO:0030054 GO:0016023 GO:0031410 GO:0043227 GO:0031967 GO:0031974",
     words: "nucleus,nuclear,nucleol,nucleoplasm,nucleocytoplasm,mitochondri,chloroplast,plastid,endoplasmic reticulum,\
         ER ,ER-,Golgi,endosom,lysosom,vacuol,peroxisom,glyoxysom,mitotic,mitosis,meiotic,meiosis,spliceosom,\
-        kinetochore,centrosom,spindle,microtubule,actin ,myosin,histone,nucleosome,eukaryotic,RNA polymerase I,\
+        kinetochore,centrosom,spindle,microtubule,actin ,myosin,histone,eukaryotic,RNA polymerase I,\
         ubiquitin,multicellular organism,apoptotic,plasmodesma,apoplast,symplast",
 };
 
 pub const NO_ANIMAL: Rule = Rule {
     who: "no animal",
-    // The nervous, circulatory and other organ systems, synapses, neurons, muscle, the adaptive immune response,
+    // The nervous system, the work of organ systems, synapses, neurons, muscle, the adaptive immune response,
     // inflammation, leukocytes, the basement membrane, collagen, and animals' cell junctions.
-    ids: "GO:0007399 GO:0050877 GO:0003008 GO:0072359 GO:0045202 GO:0097458 GO:0043005 GO:0007268 GO:0061061 \
+    // Not epithelia or neurotransmitters, below which GO puts stomata and the metabolism of glycine.
+    ids: "GO:0007399 GO:0050877 GO:0003008 GO:0045202 GO:0097458 GO:0043005 GO:0007268 GO:0061061 \
         GO:0043292 GO:0002250 GO:0006954 GO:0045321 GO:0002520 GO:0005604 GO:0005581 GO:0001501 GO:0007423 \
-        GO:0060429 GO:0007369 GO:0002164 GO:0007626 GO:0007611 GO:0005925 GO:0043296 GO:0005921 GO:0016055 \
+        GO:0007369 GO:0002164 GO:0007626 GO:0007611 GO:0005925 GO:0043296 GO:0005921 GO:0016055 \
         GO:0007219 GO:0007596 GO:0072562",
     words: "neuron,neural,nervous,axon ,axonal,axonogenesis,dendrite,dendritic,synapse,synaptic transmission,\
-        synaptic vesicle,postsynap,presynap,neurotransmitter,brain,myelin,muscle,sarcomer,cardiac,heart,blood,\
-        leukocyte,lymphocyte,T cell,B cell,macrophage,interleukin,interferon,cytokine ,insulin,kidney,renal,liver,\
-        imaginal,larval,oocyte,epitheli,animal organ,melanosome,acrosom",
+        synaptic vesicle,postsynap,presynap,brain,myelination,myelin sheath,muscle,sarcomer,cardiac,heart,blood,\
+        leukocyte,lymphocyte,T cell,B cell,macrophage,interleukin,interferon,cytokine ,cytokine-,insulin,kidney,renal,liver,\
+        imaginal,larval,oocyte,melanosome,acrosom",
 };
 
 pub const NO_PLANT: Rule = Rule {

@@ -260,6 +260,20 @@ fn an_ontologys_taxon_constraints_hold_in_each_of_their_spellings() {
 }
 
 #[test]
+fn an_impossible_term_still_gives_what_it_implies_but_no_organelle() {
+    let ontology = [
+        stanza("GO:1", "organelle", ""),
+        stanza("GO:2", "cytoplasm", ""),
+        stanza("GO:3", "ribosome", "is_a: GO:1"),
+        stanza("GO:4", "mitochondrion", "is_a: GO:1\nrelationship: part_of GO:2"),
+        stanza("GO:5", "mitochondrial ribosome", "is_a: GO:3"),
+    ];
+    let files = species(&fasta([("A OX=562", 1)]), &hits([("A", "X", 50, 60)])).ontology(&ontology.concat());
+    let (dataset, _) = files.reference("r", &fasta([("X", 2), ("Y", 3)]), "X\tGO:4\nY\tGO:5\n", "").load();
+    assert_eq!(reference_labels(&dataset), ["r/X GO:2", "r/Y GO:1", "r/Y GO:3"]);
+}
+
+#[test]
 fn only_a_whole_proteome_without_the_hallmarks_of_eukaryotes_loses_their_terms() {
     let names = [
         ("GO:0004812", "aminoacyl-tRNA ligase activity"),
