@@ -58,7 +58,7 @@ def many_labels() -> dict[str, Iterable[str]]:
 
 def cases() -> list[Case]:
     labelled = "--network ring.tsv cords.tsv --annotations labels.tsv --min-members 2 --out out"
-    evaluate = "evaluate --network small.tsv --annotations small.tsv --out out"
+    evaluate = "evaluate --network small.tsv --annotations small.tsv --method mnet --out out"
     mitab = 'uniprotkb:P1\tuniprotkb:P2\t-\t-\t-\t-\tpsi-mi:"MI:{0}"(m{0})\t-\t-\t-\t-\t-\t-\t-\t-\n'
     aliases = f"{SMALL} --aliases {PIPE}"
     discover = f"discover open C0 --input {PIPE} --method jaccard"
@@ -118,7 +118,12 @@ def cases() -> list[Case]:
         Case("A config", f"inspect {PIPE}", "limit of 16777216", rows(lambda _: "# a comment\n" * 100)),
         Case("Folds", f"{evaluate} --folds 100001", "to 100000"),
         Case("Repeats", f"{evaluate} --repeats 1001", "to 1000"),
-        Case("Scores in a fold", f"evaluate {labelled} --folds 2", "scores in one fold", files=many_labels()),
+        Case(
+            "Scores in a fold",
+            f"evaluate {labelled} --method mnet --folds 2",
+            "scores in one fold",
+            files=many_labels(),
+        ),
         Case("Label values, with `--exact`", f"train {labelled} --exact", "label columns", files=many_labels()),
         Case("Concepts", discover, "4000000 concepts", rows(lambda n: f"{n}\t2001\tA{n}|B{n}\n")),
         Case("The same, with names of 990 bytes", discover, "bytes of names", rows(lambda n: f"1\t2001\t{LONG}{n}\n")),

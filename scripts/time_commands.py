@@ -42,7 +42,7 @@ def prepare(folder: Path, shape: str, literature: str, seed: int) -> None:
     earlier.to_csv(folder / "earlier.tsv", sep="\t", index=False)
     stanzas = (f"[Term]\nid: {term}\nnamespace: process\nis_a: root\n" for term in labels["term"].unique())
     (folder / "flat.obo").write_text("format-version: 1.2\n[Term]\nid: root\nnamespace: process\n" + "".join(stanzas))
-    guesses = mnet.MNet().fit(folder / "networks", earlier).predict(top_k=50)[["protein", "term", "score"]]
+    guesses = mnet.MNet("mnet").fit(folder / "networks", earlier).predict(top_k=50)[["protein", "term", "score"]]
     guesses.assign(score=guesses["score"].clip(0.01, 1)).to_csv(folder / "guesses.tsv", sep="\t", index=False)
 
 
@@ -73,7 +73,7 @@ def jobs(folder: Path) -> list[tuple[str, str, PythonCall]]:
             None,
         ),
         ("score", "score --predictions guesses.tsv --truth bp.tsv.gz --ontology flat.obo --out c", None),
-        ("jobs plan", f"jobs plan {inputs} --folds 2 --out plan", None),
+        ("jobs plan", f"jobs plan {inputs} --method mnet --folds 2 --out plan", None),
         ("jobs run", "jobs run plan 1 --out 1.piece", None),
         ("", "jobs run plan 2 --out 2.piece", None),
         ("jobs merge", "jobs merge plan 1.piece 2.piece --out j", None),

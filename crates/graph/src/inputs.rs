@@ -173,7 +173,8 @@ impl Purpose {
     /// The term sizes to keep where the inputs set none.
     pub fn members(self) -> Members {
         match self {
-            Self::Evaluate | Self::Train => Members::PAPER,
+            Self::Evaluate => Members::PAPER,
+            Self::Train => Members::WHOLE,
         }
     }
 }

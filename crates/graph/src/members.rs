@@ -16,6 +16,8 @@ pub struct Members {
 impl Members {
     /// The paper's.
     pub const PAPER: Self = Self { min: 10, max: Some(300) };
+    /// Every term that there is anything to learn from.
+    pub const WHOLE: Self = Self { min: 3, max: None };
 
     pub fn admits(self, size: usize) -> bool {
         size >= self.min && self.max.is_none_or(|max| size <= max)

@@ -34,7 +34,7 @@ pub struct Config {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct ModelConfig {
-    /// By name.
+    /// By name. [`Config::complete_for_annotating`] and [`Config::complete_for_evaluating`] fill it if it is empty.
     pub methods: Vec<String>,
     /// MNet's parameter.
     pub lambda: f64,
@@ -68,7 +68,7 @@ pub struct FoldsConfig {
 impl Default for ModelConfig {
     fn default() -> Self {
         Self {
-            methods: vec!["mnet".into()],
+            methods: Vec::new(),
             lambda: 1.0,
             labels: Weighting::Weighted,
             set: BTreeMap::new(),
@@ -154,18 +154,26 @@ impl ModelConfig {
         self.settings()?.try_into().map(|[only]: [Settings; 1]| only).map_err(several)
     }
 
+    /// The keys of the settings that were given, or that are not at their defaults.
+    pub(crate) fn keys_set(&self) -> impl Iterator<Item = &'static str> + use<> {
+        let (defaults, is_given) = (Self::default(), |key: &str| self.given.iter().any(|given| given == key));
+        let lambda = self.lambda != defaults.lambda || is_given("lambda") || self.set.contains_key("lambda");
+        let labels = self.labels != defaults.labels || is_given("labels");
+        [("lambda", lambda), ("labels", labels), ("exact", self.exact)]
+            .into_iter()
+            .filter(|it| it.1)
+            .map(|it| it.0)
+    }
+
     fn check_used(&self, methods: &[Method]) -> Result<(), Error> {
-        let (names, defaults) = (self.methods.join(" or "), Self::default());
+        let names = self.methods.join(" or ");
         let parameters: Vec<&str> = methods.iter().filter_map(|it| Some(it.parameter()?.0.name)).collect();
         if let Some(name) = self.set.keys().find(|name| !parameters.contains(&name.as_str())) {
             let known = if parameters.is_empty() { "none".into() } else { parameters.join(", ") };
             return Err(Error::usage(format!("`{name}` is no parameter of {names} (parameters: {known})")));
         }
-        let changed =
-            [("lambda", self.lambda != defaults.lambda), ("labels", self.labels != defaults.labels)];
-        for (key, is_changed) in changed.into_iter().chain([("exact", self.exact)]) {
-            let is_set = is_changed || (key != "exact" && self.given.iter().any(|given| given == key));
-            if is_set && !methods.iter().any(|method| method.uses(key)) {
+        for key in self.keys_set() {
+            if !methods.iter().any(|method| method.uses(key)) {
                 let users: Vec<&str> =
                     Method::ALL.iter().filter(|it| it.uses(key)).map(|it| it.name()).collect();
                 let problem = format!(" is not used by {names}, only by {}; leave it out", users.join(", "));

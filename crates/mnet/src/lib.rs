@@ -22,7 +22,7 @@
 //!     ..Inputs::default()
 //! };
 //! let (dataset, _summary) = mnet::data::load(&inputs, Purpose::Train)?;
-//! let model = Model::train(dataset, &Settings::new(Method::Mnet { lambda: 0.5 })?, &Silent)?;
+//! let model = Model::train(dataset, &Settings::new(Method::MnetPlus)?, &Silent)?;
 //!
 //! let predictor = Predictor::new(model);
 //! let proteins = predictor.model().all_proteins().ids();
@@ -69,6 +69,7 @@
 #![deny(missing_docs)]
 
 mod config;
+mod defaults;
 mod denial;
 mod error;
 mod evidence;

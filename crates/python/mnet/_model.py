@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import json
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -21,21 +22,22 @@ if TYPE_CHECKING:
 
 
 class MNet(Estimator):
-    """Learns how far to trust each network, and propagates known labels through them.
+    """Predicts what proteins do, from networks and known labels.
 
     A config wins over the defaults, and an argument over the config. Brackets say what `None` means.
 
     Args:
-        method: `mnet`, `mnet-plus`, `uniform`, `frequency`, `sw`, `promk`, `omg`, `lig` or `msknn`.
-            `evaluate` and `sweep` also take several.
+        method: `mnet-plus`, `mnet`, `uniform`, `frequency`, `sw`, `promk`, `omg`, `lig` or `msknn`.
+            `evaluate` and `sweep` also take several. If it is not given, `evaluate` runs `mnet` beside `mnet-plus`,
+            and `lam` or `exact` makes `fit` take `mnet`.
         lam: How much MNet's weights follow the propagated labels, against the known ones alone.
         labels: Whether MNet gives rarer terms more weight.
         parameters: The other methods' parameters, such as `{"r": 2}`.
         exact: Learn the weights from every term, not from a sketch of them.
         seed: Seeds the folds and the methods.
         aspects: Any of `bp`, `mf` and `cc` (all that are annotated).
-        min_members: Leave out terms with fewer proteins.
-        max_members: Leave out terms with more proteins; `math.inf` for no limit.
+        min_members: Leave out terms with fewer proteins. If it is not given, 10 for other methods and in studies.
+        max_members: Leave out terms with more proteins. If it is not given, 300 for other methods and in studies.
         taxon: The NCBI taxon to keep from files of several species (that of the networks).
         evidence: Use only these evidence codes, or `all`.
         exclude_evidence: Otherwise, leave these out.
@@ -52,7 +54,7 @@ class MNet(Estimator):
 
     def __init__(
         self,
-        method: str | Sequence[str] = default("mnet"),
+        method: str | Sequence[str] = default("mnet-plus"),
         *,
         lam: float = default(1.0),
         labels: Literal["weighted", "unweighted"] = default("weighted"),
@@ -60,8 +62,8 @@ class MNet(Estimator):
         exact: bool = False,
         seed: int = default(0),
         aspects: str | Sequence[str] | None = None,
-        min_members: int = default(10),
-        max_members: float = default(300),
+        min_members: int = default(3),
+        max_members: float = default(math.inf),
         taxon: int | Sequence[int] | None = None,
         evidence: str | Sequence[str] | None = None,
         exclude_evidence: str | Sequence[str] = default(("IEA", "ND", "RCA", "NAS")),
@@ -165,7 +167,7 @@ class MNet(Estimator):
             unannotated: List a protein only in the aspects in which it has no label.
             aspect: Any of `bp`, `mf` and `cc` (all).
             term: Rank the proteins for this term, given by identifier or name.
-            min_score: The least score to list (0.25 for probabilities).
+            min_score: The least score to list (0.15 for probabilities).
             top_k: So many terms for each protein and aspect, however unlikely, or so many proteins for `term`.
             with_ancestors: Also list the terms that the others imply.
             include_known: Also list terms that a protein already has.
@@ -355,6 +357,11 @@ class MNet(Estimator):
     def parameters_(self) -> dict[str, dict[str, float]]:
         """The method's parameters for each aspect, with any that were chosen on the training proteins."""
         return {settings["aspect"]: settings["parameters"] for settings in self._fitted().settings()}
+
+    @property
+    def accuracy_(self) -> list[str]:
+        """How well `mnet-plus` did on the proteins that it held out, a sentence for each aspect."""
+        return self._fitted().accuracy()
 
     @property
     def summary_(self) -> str:

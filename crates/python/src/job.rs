@@ -42,19 +42,22 @@ pub struct Account {
 impl Job {
     /// The defaults, then the config, then the job's own arguments.
     pub fn resolve(self) -> Result<(Config, Data), Failure> {
-        self.resolve_after(|_| Ok(()))
+        self.resolve_between(|_| Ok(()), |_| ())
     }
 
-    /// Like [`resolve`](Self::resolve), but lets `adjust` change the config before the arguments do.
-    pub fn resolve_after(
+    /// Like [`resolve`](Self::resolve), but lets `adjust` change the config before the arguments do, and `complete`
+    /// after them.
+    pub fn resolve_between(
         self,
         adjust: impl FnOnce(&mut Config) -> Result<(), mnet::Error>,
+        complete: impl FnOnce(&mut Config),
     ) -> Result<(Config, Data), Failure> {
         let mut config = self.config.as_deref().map(Config::read).transpose()?.unwrap_or_default();
         adjust(&mut config)?;
         for (section, key, json) in &self.settings {
             config.overlay(section, key, json)?;
         }
+        complete(&mut config);
 
         let mut memory = Memory::default();
         config.folds.file =

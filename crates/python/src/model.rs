@@ -97,12 +97,18 @@ struct Explanation {
 #[pyfunction]
 pub fn train(py: Python<'_>, job: Job, threads: Threads) -> PyResult<(Model, Account)> {
     threads.run(py, || {
-        let (config, data) = job.resolve()?;
+        let mut note = None;
+        let (config, data) =
+            job.resolve_between(|_| Ok(()), |config| note = config.complete_for_annotating())?;
         let settings = config.model.only_settings()?;
         let (dataset, summary) = Arc::unwrap_or_clone(data.load(&config, Purpose::Train)?);
         let model =
             mnet::Model::train(dataset, &settings, &Silent)?.with_provenance(&config.inputs, &summary)?;
-        let account = Account::new(&summary, model.notes().into_iter());
+        let is_untested =
+            |&(aspect, _): &(usize, String)| model.training(aspect).is_some_and(|it| it.held_out.is_none());
+        let untested =
+            model.accuracy().into_iter().enumerate().filter(is_untested).map(|(_, sentence)| sentence);
+        let account = Account::new(&summary, note.iter().map(spelled).chain(model.notes()).chain(untested));
         let inputs = config.paths().filter_map(|path| path.canonicalize().ok()).collect();
         Ok((Model { inputs, ..model.into() }, account))
     })
@@ -134,6 +140,10 @@ impl Model {
 
     fn notes(&self) -> Vec<String> {
         self.model.notes()
+    }
+
+    fn accuracy(&self) -> Vec<String> {
+        self.model.accuracy()
     }
 
     fn refit_note(&self) -> Option<String> {

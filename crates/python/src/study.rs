@@ -47,7 +47,7 @@ pub fn evaluate(
         Ok(())
     };
     let evaluation = threads.run(py, || {
-        let (config, data) = job.resolve()?;
+        let (config, data) = job.resolve_between(|_| Ok(()), Config::complete_for_evaluating)?;
         let settings = config.model.settings()?;
         cross_validate(&config, &data, |study| {
             let runs =
@@ -75,7 +75,8 @@ pub fn sweep(
     threads: Threads,
 ) -> PyResult<Evaluation> {
     threads.run(py, || {
-        let (config, data) = job.resolve_after(|config| SweepPlan::narrow(&mut config.model, parameter))?;
+        let (config, data) =
+            job.resolve_between(|config| SweepPlan::narrow(&mut config.model, parameter), |_| ())?;
         let plan = SweepPlan::new(&config.model, parameter, &values)?;
         cross_validate(&config, &data, |study| study.sweep(&plan).map(|sweep| (sweep.tables(), sweep.runs)))
     })

@@ -53,7 +53,7 @@ def files(tmp_path_factory, networks, annotations):
 
 @pytest.fixture(scope="session")
 def model(networks, annotations):
-    return mnet.MNet().fit(networks, annotations)
+    return mnet.MNet("mnet").fit(networks, annotations)
 
 
 @pytest.fixture(scope="session")

@@ -64,7 +64,9 @@ def test_pickles_and_copies_hold_the_whole_model(model, content):
 
 
 def test_a_loaded_model_refits_to_itself(networks, annotations, content, tmp_path):
-    MNet(lam=0.25, labels="unweighted", exact=True, seed=9).fit(networks, annotations).save(tmp_path / "model.mnet")
+    MNet("mnet", lam=0.25, labels="unweighted", exact=True, seed=9).fit(networks, annotations).save(
+        tmp_path / "model.mnet"
+    )
     loaded = MNet.load(tmp_path / "model.mnet")
     assert content(clone(loaded).fit(networks, annotations)) == content(loaded)
 
@@ -72,15 +74,21 @@ def test_a_loaded_model_refits_to_itself(networks, annotations, content, tmp_pat
 def test_arguments_win_over_the_config(files, networks, tmp_path):
     config = tmp_path / "mnet.toml"
     config.write_text(f"[inputs]\nannotations = '{files / 'labels.tsv'}'\naspects = ['mf']\n[model]\nlambda = 3")
-    assert MNet(config=config).fit(networks).parameters_ == {"mf": {"lambda": 3}}
-    assert MNet(config=config, lam=1, aspects="bp").fit(networks).parameters_ == {"bp": {"lambda": 1}}
+    assert MNet("mnet", config=config).fit(networks).parameters_ == {"mf": {"lambda": 3}}
+    assert MNet("mnet", config=config, lam=1, aspects="bp").fit(networks).parameters_ == {"bp": {"lambda": 1}}
 
 
-def test_the_signature_shows_the_defaults_that_apply(model, networks, annotations, content):
-    shown = {name: eval(repr(it.default)) for name, it in inspect.signature(MNet).parameters.items()}
-    assert (shown["method"], shown["lam"], shown["min_members"]) == ("mnet", 1.0, 10)
-    spelled_out = MNet(**shown).fit(networks, annotations)
+def test_the_signature_shows_the_defaults_that_apply(networks, annotations, content):
+    shown = {name: eval(repr(it.default), {"inf": np.inf}) for name, it in inspect.signature(MNet).parameters.items()}
+    assert (shown["method"], shown.pop("lam"), shown["min_members"]) == ("mnet-plus", 1.0, 3)
+    spelled_out, model = MNet(**shown).fit(networks, annotations), MNet().fit(networks, annotations)
     assert (content(spelled_out), spelled_out.provenance_) == (content(model), model.provenance_)
+
+
+def test_lambda_picks_mnet_and_evaluate_runs_both_methods(model, networks, annotations, content):
+    with pytest.warns(MnetWarning, match="`lam` is a setting of mnet"):
+        assert content(MNet(lam=1).fit(networks, annotations)) == content(model)
+    assert set(MNet().evaluate(networks, annotations, folds=2).metrics.method) == {"mnet", "mnet-plus"}
 
 
 def test_term_sizes_and_training_labels_are_those_that_went_in(model, annotations):
@@ -96,7 +104,7 @@ def test_predict_proba_gives_the_probabilities_of_mnet_plus(networks, annotation
 
 def test_held_out_scores_give_the_reported_metric(networks, annotations):
     folds = {f"P{at}": at // 24 for at in range(96)}
-    result = MNet().evaluate(networks, annotations, folds=folds, keep_scores=True)
+    result = MNet("mnet").evaluate(networks, annotations, folds=folds, keep_scores=True)
     scores = pickle.loads(pickle.dumps(result)).scores("bp")
     truth = pd.crosstab(annotations.protein, annotations.term)[scores.columns]
     first = [name for name, fold in folds.items() if fold == 0]
@@ -111,7 +119,7 @@ def test_save_replaces_only_a_model_and_never_an_input(networks, annotations, tm
     labels, notes = tmp_path / "labels.csv", tmp_path / "notes.txt"
     annotations.to_csv(labels, index=False)
     notes.write_text("mine")
-    model = MNet().fit(networks, labels)
+    model = MNet("mnet").fit(networks, labels)
     with pytest.raises(FileExistsError, match="force=True"):
         model.save(notes)
     assert notes.read_text() == "mine"
@@ -123,7 +131,7 @@ def test_save_replaces_only_a_model_and_never_an_input(networks, annotations, tm
 
 
 def test_results_do_not_depend_on_threads(model, networks, annotations, content):
-    assert content(MNet(threads=1).fit(networks, annotations)) == content(model)
+    assert content(MNet("mnet", threads=1).fit(networks, annotations)) == content(model)
 
 
 @pytest.mark.parametrize(

@@ -55,8 +55,8 @@ NETWORK_FORMS = {
 
 @pytest.mark.parametrize("form", NETWORK_FORMS.values(), ids=NETWORK_FORMS)
 def test_networks(form, networks, files, content):
-    in_memory = MNet().fit({name: form(edges) for name, edges in networks.items()}, files / "labels.tsv")
-    assert content(in_memory) == content(MNet().fit(files / "networks", str(files / "labels.tsv")))
+    in_memory = MNet("mnet").fit({name: form(edges) for name, edges in networks.items()}, files / "labels.tsv")
+    assert content(in_memory) == content(MNet("mnet").fit(files / "networks", str(files / "labels.tsv")))
 
 
 def indicator(pairs):
@@ -79,7 +79,9 @@ ANNOTATION_FORMS = {
 def test_annotations(form, networks, annotations, content, tmp_path):
     pairs = annotations[["protein", "term"]]
     pairs.to_csv(tmp_path / "pairs.csv", index=False)
-    assert content(MNet().fit(networks, form(pairs))) == content(MNet().fit(networks, tmp_path / "pairs.csv"))
+    assert content(MNet("mnet").fit(networks, form(pairs))) == content(
+        MNet("mnet").fit(networks, tmp_path / "pairs.csv")
+    )
 
 
 def test_dirty_rows_are_dropped_and_counted_as_in_a_file(networks, annotations, content, tmp_path):
@@ -88,7 +90,10 @@ def test_dirty_rows_are_dropped_and_counted_as_in_a_file(networks, annotations, 
     labels = pd.concat([annotations, pd.DataFrame({"protein": ["P1", "stranger"], "term": [np.nan, "GO:0000001"]})])
     edges.to_csv(tmp_path / "dirty", index=False)
     labels.to_csv(tmp_path / "annotations", index=False)
-    in_memory, on_disk = MNet().fit({"dirty": edges}, labels), MNet().fit(tmp_path / "dirty", tmp_path / "annotations")
+    in_memory, on_disk = (
+        MNet("mnet").fit({"dirty": edges}, labels),
+        MNet("mnet").fit(tmp_path / "dirty", tmp_path / "annotations"),
+    )
     assert content(in_memory) == content(on_disk)
     assert in_memory.summary_.splitlines() == [line for line in on_disk.summary_.splitlines() if "header" not in line]
     for loss in ["1 self-loops", "2 edges of zero or negative", "1 repeats", "1 rows without a term", "stranger"]:
@@ -107,19 +112,19 @@ def test_ontology_aliases_names_evidence_and_sizes(networks, annotations, conten
     }
     for name, table in tables.items():
         table.to_csv(tmp_path / name, index=False)
-    in_memory = MNet().fit(networks, ontology=tmp_path / "go.obo", **tables)
-    on_disk = MNet().fit(networks, ontology=tmp_path / "go.obo", **{name: tmp_path / name for name in tables})
+    in_memory = MNet("mnet").fit(networks, ontology=tmp_path / "go.obo", **tables)
+    on_disk = MNet("mnet").fit(networks, ontology=tmp_path / "go.obo", **{name: tmp_path / name for name in tables})
     assert content(in_memory) == content(on_disk)
     assert list(in_memory.terms_.term) == [*(f"GO:000000{at}" for at in range(5)), "GO:0000099"]
     assert in_memory.terms_.term_name[1] == '"first", or so'
     assert set(in_memory.predict("geneP100").symbol) == {"geneP100"}
-    narrow = MNet(max_members=50, evidence="all").fit(networks, ontology=tmp_path / "go.obo", **tables)
+    narrow = MNet("mnet", max_members=50, evidence="all").fit(networks, ontology=tmp_path / "go.obo", **tables)
     assert list(narrow.terms_.term) == [f"GO:000000{at}" for at in range(6)]
 
 
 def test_aliases_and_term_names_as_mappings(networks, annotations):
     aliases, names = {"P100": ["first", "second"], "P101": "third"}, {"GO:0000004": "the fifth group"}
-    model = MNet(aspects="bp").fit(networks, annotations, aliases=aliases, term_names=names)
+    model = MNet("mnet", aspects="bp").fit(networks, annotations, aliases=aliases, term_names=names)
     assert list(model.predict(["first", "second", "third"], top_k=1).protein) == ["P100", "P101"]
     assert model.explain("second", "the fifth group").term == "GO:0000004"
 
@@ -128,17 +133,17 @@ def test_a_network_is_built_from_an_expression_frame(annotations, content, tmp_p
     expression = pd.DataFrame(np.random.default_rng(1).normal(size=(120, 8)), PROTEINS).add_prefix("sample")
     expression.iloc[3, 2] = np.nan
     expression.to_csv(tmp_path / "levels.csv")
-    in_memory = MNet(neighbours=5).fit({"levels": expression}, annotations)
-    assert content(in_memory) == content(MNet(neighbours=5).fit(tmp_path / "levels.csv", annotations))
+    in_memory = MNet("mnet", neighbours=5).fit({"levels": expression}, annotations)
+    assert content(in_memory) == content(MNet("mnet", neighbours=5).fit(tmp_path / "levels.csv", annotations))
 
 
 def test_integer_nodes_are_their_digits(networks, content):
     numbered = nx.relabel_nodes(graph(networks["good"]), lambda name: int(name[1:]))
     labels = {node: node % 6 for node in range(120)}
-    model = MNet().fit(numbered, labels)
+    model = MNet("mnet").fit(numbered, labels)
     frames = nx.to_pandas_edgelist(numbered).astype({"source": float}), pd.DataFrame(labels.items())
     matrices = nx.to_scipy_sparse_array(numbered, range(120)).todok(), np.eye(6)[np.arange(120) % 6]
-    assert content(MNet().fit(*frames)) == content(MNet().fit(*matrices)) == content(model)
+    assert content(MNet("mnet").fit(*frames)) == content(MNet("mnet").fit(*matrices)) == content(model)
     assert list(model.decision_function(np.arange(120)).argmax(axis=1)) == list(labels.values())
     assert model.explain(7, 1).is_known
 
@@ -151,16 +156,16 @@ def test_no_row_is_taken_for_a_header_or_a_comment():
 
 
 def test_networks_are_named_by_key_file_or_place(networks, annotations, files):
-    listed = MNet().fit([files / "networks" / "good.tsv", networks["noisy"]], annotations)
+    listed = MNet("mnet").fit([files / "networks" / "good.tsv", networks["noisy"]], annotations)
     assert set(listed.weights_.network) == {"good", "network_2"}
-    keyed = MNet().fit({"mine": files / "networks" / "good.tsv", "annotations": networks["noisy"]}, annotations)
+    keyed = MNet("mnet").fit({"mine": files / "networks" / "good.tsv", "annotations": networks["noisy"]}, annotations)
     assert set(keyed.weights_.network) == {"mine", "annotations"}
 
 
 def test_columns_and_formats_apply_to_frames(networks, annotations, content):
     edges = networks["good"].rename(columns={"weight": "x"}).assign(y=0.5)
-    picked = MNet(columns={"good": ["a", 2, "x"]}, formats={"good": "edges"}).fit({"good": edges}, annotations)
-    assert content(picked) == content(MNet().fit({"good": networks["good"]}, annotations))
+    picked = MNet("mnet", columns={"good": ["a", 2, "x"]}, formats={"good": "edges"}).fit({"good": edges}, annotations)
+    assert content(picked) == content(MNet("mnet").fit({"good": networks["good"]}, annotations))
 
 
 def test_isolated_nodes_and_unlinked_proteins_are_told_of(networks, annotations):
@@ -168,7 +173,7 @@ def test_isolated_nodes_and_unlinked_proteins_are_told_of(networks, annotations)
     network.add_node("alone")
     network.add_edge("far", "away")
     with pytest.warns(MnetWarning, match='1 nodes have no edge.*"alone"') as caught:
-        model = MNet(aspects="bp").fit(network, annotations)
+        model = MNet("mnet", aspects="bp").fit(network, annotations)
     assert model.notes_ == [str(caught[0].message)]
     assert caught[0].filename == __file__
     with pytest.warns(MnetWarning, match="no predictions for 1 of 2 proteins.*far"):
@@ -183,7 +188,7 @@ def test_given_folds(networks, annotations, tmp_path):
     found = []
     for form in [tmp_path / "folds.csv", folds, folds.to_dict(), folds.reset_index()]:
         with pytest.warns(MnetWarning, match="6 labelled proteins have no fold"):
-            found.append(MNet().evaluate(networks, annotations, folds=form).metrics)
+            found.append(MNet("mnet").evaluate(networks, annotations, folds=form).metrics)
     assert set(found[0].fold) == {0, 1, 2}
     assert all(metrics.equals(found[0]) for metrics in found)
 
@@ -191,7 +196,7 @@ def test_given_folds(networks, annotations, tmp_path):
 def test_the_callers_matrix_is_left_alone(networks, annotations):
     matrix = halves(networks["good"])
     stored = matrix.data.copy()
-    MNet().fit(Matrix(matrix, PROTEINS), annotations)
+    MNet("mnet").fit(Matrix(matrix, PROTEINS), annotations)
     assert np.array_equal(matrix.data, stored)
 
 
@@ -220,7 +225,7 @@ def test_the_callers_matrix_is_left_alone(networks, annotations):
 )
 def test_bad_networks_are_refused(network, error, message, annotations):
     with pytest.raises(error, match=message):
-        MNet().fit(network, annotations)
+        MNet("mnet").fit(network, annotations)
 
 
 def test_a_matrix_of_annotations_must_be_clear(networks, annotations):
@@ -228,7 +233,7 @@ def test_a_matrix_of_annotations_must_be_clear(networks, annotations):
     marks.iloc[-1, 0] = 0.5
     for form in [marks, Matrix(marks.to_numpy(), *marks.axes)]:
         with pytest.raises(ValueError, match=r"1 for a label.*not .?0\.5"):
-            MNet().fit(networks, form)
+            MNet("mnet").fit(networks, form)
 
 
 def test_a_frame_is_judged_as_a_file_is(networks):

@@ -21,7 +21,7 @@ networks, labels, pipe = sys.argv[1:]
 try:
     mnet.MNet("mnet-plus").evaluate(networks, pipe, folds=90, repeats=1000)
 except KeyboardInterrupt:
-    print(len(mnet.MNet().fit(networks, labels).proteins_))
+    print(len(mnet.MNet("mnet").fit(networks, labels).proteins_))
 """
 
 
@@ -50,7 +50,7 @@ def test_other_threads_run_during_the_work(files, pipe, model, content):
     # The engine cannot finish reading unless this thread gets the lock to write.
     feeder = threading.Thread(target=pipe.write_text, args=[(files / "labels.tsv").read_text()], daemon=True)
     feeder.start()
-    assert content(MNet().fit(files / "networks", pipe)) == content(model)
+    assert content(MNet("mnet").fit(files / "networks", pipe)) == content(model)
     feeder.join()
 
 

@@ -18,7 +18,7 @@ def plus(networks, annotations, tmp_path_factory):
     line = "DB\t{1}\t{1}\t{0}\t{2}\tPMID:1\tIDA\t\t{3}\t\t\tprotein\ttaxon:7227\t20140101\tDB\t\t\n"
     gaf = tmp_path_factory.mktemp("gaf") / "labels.gaf"
     gaf.write_text("".join(line.format(*row) for row in rows))
-    return MNet("mnet-plus").fit(networks, gaf)
+    return MNet().fit(networks, gaf)
 
 
 @pytest.mark.parametrize(
@@ -39,6 +39,15 @@ def test_lists_are_the_commands(plus, command, tmp_path, arguments, flags):
     for name in ["tsv", "cafa", "gmt"]:
         plus.export(tmp_path / "out", format=name, **arguments)
         assert (tmp_path / "out").read_text() == command("predict", "plus.mnet", "--format", name, *flags.split())
+
+
+def test_a_model_tells_its_held_out_accuracy(plus):
+    assert [sentence[:3] for sentence in plus.accuracy_] == ["bp:", "mf:"]
+
+
+def test_too_few_labels_are_warned_of(networks):
+    with pytest.warns(MnetWarning, match="too few labels"):
+        MNet().fit(networks, {f"P{at}": f"term {at % 2}" for at in range(8)})
 
 
 def test_no_call_predicts_a_denied_term(plus):

@@ -205,7 +205,7 @@ mod tests {
 
     #[test]
     fn cross_validation_hides_a_test_protein_in_every_aspect_and_a_forecast_in_one() {
-        let (dataset, _) = mnet_graph::demo().unwrap();
+        let (dataset, _) = mnet_graph::demo(mnet_graph::Purpose::Evaluate).unwrap();
         let networks = Networks::of(&dataset);
         let has_all = |&at: &usize| dataset.aspects.iter().all(|it| !row_indices(&it.members, at).is_empty());
         let protein = (0..networks.proteins()).find(has_all).unwrap();

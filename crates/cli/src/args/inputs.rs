@@ -47,10 +47,10 @@ pub struct InputArgs {
     /// A table of terms and their names
     #[arg(long, value_name = "FILE")]
     term_names: Option<PathBuf>,
-    /// Leave out terms with fewer proteins [default: 10]
+    /// Leave out terms with fewer proteins [default: 3 to train or forecast with mnet-plus, else 10]
     #[arg(long, value_name = "N")]
     min_members: Option<usize>,
-    /// Leave out terms with more proteins; `none` for no limit [default: 300]
+    /// Leave out terms with more proteins; `none` for no limit [default: none to train or forecast with mnet-plus, else 300]
     #[arg(long, value_name = "N")]
     max_members: Option<mnet_graph::MaxMembers>,
     /// The NCBI taxon to keep from files of several species; several numbers count as one species [default: that of the networks]

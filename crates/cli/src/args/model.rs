@@ -6,7 +6,7 @@ use super::replace::{replace, replace_list};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Model")]
 pub struct ModelArgs {
-    /// One method, or several joined by commas [default: mnet]
+    /// One method, or several joined by commas [default: mnet,mnet-plus; for sweep the parameter's, for reproduce the paper's]
     #[arg(long = "method", value_name = "NAME", value_delimiter = ',', value_parser = method_names())]
     methods: Vec<String>,
     /// How much MNet's weights follow the propagated labels, against the known ones alone [default: 1]

@@ -29,6 +29,7 @@ impl StudyArgs {
         let mut config = self.inputs.resolve()?;
         adapt(&mut config.model)?;
         self.model.apply(&mut config.model);
+        config.complete_for_evaluating();
         self.folds.apply(&mut config.folds)?;
         Ok(config)
     }

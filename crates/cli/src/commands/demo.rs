@@ -2,8 +2,9 @@ use std::collections::HashSet;
 use std::io::Write;
 use std::path::PathBuf;
 
+use mnet::data::Purpose;
 use mnet::study::FoldTables;
-use mnet::{Config, Dataset, Model, PredictOptions, Prediction, Predictions, Predictor};
+use mnet::{Config, Model, PredictOptions, Prediction, Predictions, Predictor};
 use mnet_report::{CaptionedTable, Field, Report, ResultsFolder, Value};
 
 use super::loading::study;
@@ -32,18 +33,23 @@ impl Demo {
         );
         let folder = self.out.as_ref().map(|out| ResultsFolder::new(out, &files, &outputs)).transpose()?;
         let mut config = Config::default();
-        config.model.methods = ["mnet", "uniform", "frequency"].map(String::from).into();
+        config.model.methods = ["mnet-plus", "mnet", "frequency"].map(String::from).into();
         let settings = config.model.settings()?;
 
-        let (dataset, summary) = mnet::data::demo()?;
+        let (dataset, summary) = mnet::data::demo(Purpose::Evaluate)?;
         console.note(crate::flags::spelled(&summary.message()));
         let runs = study(&dataset, &config, console)?.evaluate(&settings)?;
+        let (dataset, _) = mnet::data::demo(Purpose::Train)?;
         let predictor = Predictor::new(Model::train(dataset, &settings[0], console)?);
         let (dataset, proteins) = (predictor.model().dataset(), predictor.model().all_proteins().ids());
         let predictions = predictor.predict(&proteins, &PredictOptions::default(), console)?;
 
-        let rows = (0..dataset.aspects.len()).flat_map(|aspect| strongest(dataset, aspect, &predictions));
-        let strongest = CaptionedTable::new("strongest", "The strongest predictions of new terms.", rows);
+        let rows = (0..dataset.aspects.len()).flat_map(|aspect| strongest(&predictor, aspect, &predictions));
+        let strongest = CaptionedTable::new(
+            "strongest",
+            "The likeliest new terms, by mnet-plus on the whole ontology.",
+            rows,
+        );
 
         if let Some(mut folder) = folder {
             let mut report = Report::of_runs("demo", &config, &summary, &runs);
@@ -67,20 +73,22 @@ impl Demo {
 }
 
 /// Rows for the proteins with the highest scores in an aspect, no term twice.
-fn strongest(dataset: &Dataset, aspect: usize, predictions: &Predictions) -> Vec<Vec<Field>> {
+fn strongest(predictor: &Predictor, aspect: usize, predictions: &Predictions) -> Vec<Vec<Field>> {
     let mut firsts: Vec<Prediction> =
         predictions.iter().filter(|it| it.rank == 1 && it.term.aspect() == aspect).collect();
     firsts.sort_by(|a, b| b.score.total_cmp(&a.score));
+    let dataset = predictor.model().dataset();
     let (labels, mut seen) = (&dataset.aspects[aspect], HashSet::new());
     firsts.retain(|it| seen.insert(it.term));
     let row = |&Prediction { protein, term, score, .. }: &Prediction| {
-        let term = &labels.terms[term.index()];
+        let (evidence, term) = (predictor.evidence(protein, term), &labels.terms[term.index()]);
         vec![
             Field::new("gene", dataset.proteins.label(protein.index() as u32)),
             Field::new("aspect", &labels.aspect),
-            Field::new("score", Value::Rounded(score.into(), 2)),
+            Field::titled("score", "probability", Value::Rounded(score.into(), 2)),
             Field::new("term", &term.id),
             Field::new("name", &term.name),
+            Field::new("evidence", &evidence),
         ]
     };
     firsts.iter().take(SHOWN_PER_ASPECT).map(row).collect()

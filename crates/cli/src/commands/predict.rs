@@ -38,7 +38,7 @@ pub struct Predict {
     /// Rank the proteins for this term, given by identifier or name
     #[arg(long, value_name = "TERM")]
     term: Option<String>,
-    /// The least score to list [default for probabilities: 0.25, or 0.01 for --format cafa]
+    /// The least score to list [default for probabilities: 0.15, or 0.01 for --format cafa]
     #[arg(long, value_name = "P", allow_negative_numbers = true)]
     min_score: Option<f32>,
     /// So many terms for each protein and aspect, however unlikely, or so many proteins for --term

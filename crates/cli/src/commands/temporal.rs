@@ -16,7 +16,8 @@ use crate::summary::{note_folder, print_runs};
 /// Train on one annotation release, and test on proteins first labelled in a later one
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  mnet temporal --network networks/ --annotations 2014.gaf --ontology 2014.obo \\\n    --later-annotations 2019.gaf --later-ontology 2019.obo --out forecast"
+    after_help = "Example:\n  mnet temporal --network networks/ --annotations 2014.gaf --ontology 2014.obo \\\n    --later-annotations 2019.gaf --later-ontology 2019.obo --out forecast",
+    mut_arg("methods", |arg| arg.help("One method, or several joined by commas [default: mnet-plus]"))
 )]
 pub struct Temporal {
     /// The release to test on; --annotations is the one to train on
@@ -56,6 +57,7 @@ impl Temporal {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
         let mut config = self.inputs.resolve()?;
         self.model.apply(&mut config.model);
+        config.complete_for_annotating().iter().for_each(|note| console.note(crate::flags::spelled(note)));
         let later = [&self.later_annotations].into_iter().chain(&self.later_ontology).cloned();
         let outputs = self.force.outputs("temporal", config.paths().chain(later));
         let top_k = self.top_k.map(usize::from).or(config.folds.top_k);

@@ -12,8 +12,8 @@ use crate::summary::describe_model;
 
 /// Learn from all the labels, and save a model that `predict` can use on its own
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  mnet train --network networks/ --annotations bp.tsv --out yeast.mnet",
-    mut_arg("methods", |arg| arg.help("The method; mnet-plus is slower and more accurate [default: mnet]")),
+#[command(after_help = "Example:\n  mnet train --network networks/ --annotations sgd.gaf.gz --ontology go.obo --out yeast.mnet",
+    mut_arg("methods", |arg| arg.help("The method [default: mnet-plus, or mnet if --lambda or --exact is given]")),
     mut_arg("seed", |arg| arg.help("Seeds the method [default: 0]")))]
 pub struct Train {
     /// The model file to write, or - for standard output
@@ -31,6 +31,7 @@ impl Train {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
         let mut config = self.inputs.resolve()?;
         self.model.apply(&mut config.model);
+        config.complete_for_annotating().iter().for_each(|note| console.note(crate::flags::spelled(note)));
         let settings = config.model.only_settings()?;
         let out = Model::FILE.claim(&self.out, &self.force.outputs("train", config.paths()))?;
 

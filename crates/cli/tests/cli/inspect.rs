@@ -81,7 +81,7 @@ fn raw_yeast_files_give_named_predictions() {
     sandbox.ok("train yeast.toml --out yeast.mnet");
     let rows = table(&sandbox.ok("predict yeast.mnet --proteins genes.txt --include-known --top-k 8").stdout);
     let rows = matching(&rows, &[("protein", "YHR027C"), ("symbol", "RPN1")]);
-    assert!(rows.iter().any(|row| row.values().any(|cell| cell == "proteasome complex")), "{rows:?}");
+    assert!(rows.iter().any(|row| row["term_name"].starts_with("proteasome")), "{rows:?}");
 }
 
 #[test]

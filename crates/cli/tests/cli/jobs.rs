@@ -80,7 +80,7 @@ fn slips_in_planning_and_running_are_refused() {
     let sandbox = Sandbox::with_modules();
     sandbox.fails(&format!("jobs plan {MODULES} --values 1 --out a.plan"), 2, &["--param"]);
     sandbox.fails(&format!("jobs plan {MODULES} --out labels.tsv"), 2, &["also an input"]);
-    sandbox.ok(&format!("jobs plan {MODULES} --out a.plan"));
+    sandbox.ok(&format!("jobs plan {MODULES} --method mnet --out a.plan"));
     for job in [0, 6] {
         sandbox.fails(&format!("jobs run a.plan {job} --out piece"), 2, &["jobs 1 to 5"]);
     }

@@ -13,8 +13,8 @@ fn too_many_scores_or_label_columns_are_refused_before_they_are_held() {
     sandbox.write("labels.tsv", (0..PROTEINS).map(|p| format!("P{p}\tT{p}\n")).collect::<String>());
     let inputs = "--network ring.tsv pair.tsv --annotations labels.tsv --min-members 1";
     let scores = ["32000 test proteins by 64000 terms", "limit", "more folds"];
-    sandbox.fails(&format!("evaluate {inputs} --folds 2 --out out"), 1, &scores);
-    sandbox.fails(&format!("jobs plan {inputs} --folds 2 --out plan"), 1, &scores);
+    sandbox.fails(&format!("evaluate {inputs} --method mnet --folds 2 --out out"), 1, &scores);
+    sandbox.fails(&format!("jobs plan {inputs} --method mnet --folds 2 --out plan"), 1, &scores);
     sandbox.fails(&format!("train {inputs} --exact --out model"), 1, &["64000 label columns", "limit"]);
 }
 

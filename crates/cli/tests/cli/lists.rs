@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use crate::support::{Record, Sandbox, matching, table};
 
-const INPUTS: &str = "--network net.tsv --annotations labels.gaf --ontology go.obo";
+pub const INPUTS: &str = "--network net.tsv --annotations labels.gaf --ontology go.obo";
 
 /// Each term with its parent. 1 and 2 are the roots of bp and cc. Of the others:
 ///
@@ -34,7 +34,7 @@ fn go(id: usize) -> String {
 
 /// P0 to P299 in six modules, by their number modulo 6. Those below P240 have their module's terms, and P240 has
 /// its place alone. P246 is denied transport and DNA metabolism, and P252 has its pathway by IEA.
-fn inputs() -> Sandbox {
+pub fn inputs() -> Sandbox {
     let sandbox = Sandbox::new();
     let stanza = |(id, parent, name): (usize, usize, String)| {
         let aspect = if id == 2 || id >= 50 { "cellular_component" } else { "biological_process" };
@@ -64,7 +64,7 @@ fn inputs() -> Sandbox {
 fn trained() -> Sandbox {
     static MODEL: LazyLock<Vec<u8>> = LazyLock::new(|| {
         let sandbox = inputs();
-        sandbox.ok(&format!("train {INPUTS} --method mnet-plus --min-members 3 --out model.mnet"));
+        sandbox.ok(&format!("train {INPUTS} --out model.mnet"));
         std::fs::read(sandbox.path("model.mnet")).unwrap()
     });
     let sandbox = inputs();
@@ -92,7 +92,10 @@ fn score(row: &Record) -> f64 {
 fn the_default_list_has_only_the_most_specific_new_and_likely_terms() {
     let sandbox = trained();
     let outcome = sandbox.ok("predict model.mnet");
-    assert!(outcome.stdout.starts_with("protein\tterm\tscore\taspect\trank\tsymbol\tterm_name\t"));
+    assert!(
+        outcome.stdout.starts_with("protein\tterm\tscore\taspect\trank\tsymbol\tterm_name\tevidence\tiea\n")
+    );
+    assert!(table(&outcome.stdout).iter().all(|row| row["evidence"].contains("neighbour")));
     let own = |p: usize| [30, 50].map(|first| (format!("P{p}"), go(first + p % 6)));
     let mut expected: BTreeSet<_> = (240..300).flat_map(own).collect();
     // The first is known, and the second denied. Nor does P246 get "cellular process" in its place.

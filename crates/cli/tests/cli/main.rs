@@ -1,6 +1,7 @@
 //! The `mnet` command, used as a user would.
 
 mod benchmarks;
+mod defaults;
 mod demo;
 mod discover;
 mod evaluate;

@@ -105,7 +105,8 @@ fn the_tutorial_runs() {
     }
 
     assert!(reader.output("mnet inspect").starts_with("120 proteins, 108 of them labelled"));
-    assert_eq!(table(reader.output("mnet predict"))[0]["symbol"], "RAD51");
+    assert_eq!(table(reader.output("mnet predict yeast.mnet RAD51"))[0]["symbol"], "RAD51");
+    assert!(reader.output("mnet predict yeast.mnet --term").contains("TOY114"));
     let mean_of = |file, cells: &[_], column| mean(&reader.sandbox.table(file), cells, column);
     let fmax = |method| mean_of("results/metrics.tsv", &[("method", method), ("metric", "fmax")], "value");
     assert!(fmax("mnet") > fmax("frequency"));

@@ -9,7 +9,7 @@ fn a_networks_name_stays_text_and_its_export_stays_apart() {
     for name in ["<script>alert(1)", "_script_alert(1)", "a&b_%", "=1+1"] {
         sandbox.write(&format!("networks/{name}.tsv"), sandbox.read("networks/good.tsv"));
     }
-    sandbox.ok(&format!("evaluate {MODULES} --out out"));
+    sandbox.ok(&format!("evaluate {MODULES} --method mnet --out out"));
     let (page, weights) = (sandbox.read("out/report.html"), sandbox.table("out/weights.tsv"));
     assert!(!page.contains("<script>") && page.replace("&#60;", "&lt;").contains("&lt;script"));
     assert!(sandbox.read("out/tables/weights.tex").contains(r"a\&b\_\%"));

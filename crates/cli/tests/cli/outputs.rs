@@ -12,7 +12,7 @@ const RECORDS: &str = "--input papers.tsv --dimensions 2 --samples 100";
 /// A model, a plan with its pieces, and the inputs of `score` and `discover`.
 fn workshop() -> Sandbox {
     let sandbox = trained("");
-    sandbox.ok(&format!("jobs plan {MODULES} --folds 2 --out study.plan"));
+    sandbox.ok(&format!("jobs plan {MODULES} --method mnet --folds 2 --out study.plan"));
     (1..=2).for_each(|job| drop(sandbox.ok(&format!("jobs run study.plan {job} --out done/{job}.piece"))));
     sandbox.write("go.obo", "data-version: releases/2031-02-03\n\n[Term]\nid: GO:1\n");
     sandbox.write("truth.tsv", "A\tGO:1\n");
@@ -161,7 +161,7 @@ fn a_dash_is_standard_output_and_input() {
             .stderr(Stdio::null());
         command
     };
-    let mut train = mnet(&format!("train {MODULES} --out -")).spawn().unwrap();
+    let mut train = mnet(&format!("train {MODULES} --method mnet --out -")).spawn().unwrap();
     let piped = mnet("predict - --out -").stdin(train.stdout.take().unwrap()).output().unwrap();
     assert!(train.wait().unwrap().success());
     assert_eq!(String::from_utf8(piped.stdout).unwrap(), expected);

@@ -3,9 +3,11 @@ use std::process::{Command, Stdio};
 
 use crate::support::{MODULES, Sandbox, matching, table};
 
+/// With MNet, unless the `flags` name a method.
 pub fn trained(flags: &str) -> Sandbox {
     let sandbox = Sandbox::with_modules();
-    sandbox.ok(&format!("train {MODULES} {flags} --out model.mnet"));
+    let method = if flags.contains("--method") { "" } else { "--method mnet" };
+    sandbox.ok(&format!("train {MODULES} {method} {flags} --out model.mnet"));
     sandbox
 }
 

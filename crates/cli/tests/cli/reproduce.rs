@@ -10,7 +10,8 @@ fn values(rows: &[Record], cells: &[(&str, &str)]) -> Vec<f64> {
 
 /// Each fold's MacroF1 from `evaluate`.
 fn evaluated(sandbox: &Sandbox, flags: &str) -> Vec<f64> {
-    sandbox.ok(&format!("evaluate {flags} {FOLDS} --out single"));
+    let method = if flags.contains("--method") { "" } else { "--method mnet" };
+    sandbox.ok(&format!("evaluate {flags} {method} {FOLDS} --out single"));
     values(&sandbox.table("single/metrics.tsv"), &[("metric", "macro_f1")])
 }
 

@@ -44,7 +44,8 @@ fn targets_keep_the_lists_names_and_a_team_gets_the_older_form() {
 fn no_target_has_more_than_1500_terms_and_no_name_a_space() {
     let sandbox = Sandbox::new();
     sandbox.write("network.tsv", "P1\tP2\t1\n");
-    let train = "train --network network.tsv --annotations labels.tsv --min-members 1 --out model.mnet";
+    let train =
+        "train --network network.tsv --annotations labels.tsv --min-members 1 --method mnet --out model.mnet";
     sandbox.write("labels.tsv", (0..1600).map(|term| format!("P1\tGO:{term:07}\n")).collect::<String>());
     sandbox.ok(train);
     assert_eq!(sandbox.ok("predict model.mnet --format cafa").stdout.lines().count(), 1500);

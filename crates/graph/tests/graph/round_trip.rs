@@ -23,7 +23,7 @@ pub fn assert_export_loads_back(dataset: &Dataset) {
 
 #[test]
 fn the_demo_is_named_the_same_on_one_thread_and_survives_an_export() {
-    let (dataset, summary) = demo().unwrap();
+    let (dataset, summary) = demo(mnet_graph::Purpose::Evaluate).unwrap();
     assert_eq!(
         network_names(&dataset),
         ["chromosome_neighbours", "co_publication", "pfam_domains", "prosite_motifs"]
@@ -31,7 +31,7 @@ fn the_demo_is_named_the_same_on_one_thread_and_survives_an_export() {
     assert!((3500..=4000).contains(&summary.proteins) && dataset.aspects.len() == 3);
     assert!(dataset.proteins.symbols.iter().all(|symbol| !symbol.is_empty()));
     assert!(dataset.aspects.iter().flat_map(|labels| &labels.terms).all(|term| !term.name.is_empty()));
-    let alone = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(demo).unwrap();
+    let alone = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(|| demo(mnet_graph::Purpose::Evaluate)).unwrap();
     assert!(alone.0 == dataset && alone.1 == summary);
     assert_export_loads_back(&dataset);
 }

@@ -42,8 +42,8 @@ impl PredictOptions {
     /// The least probability in the default list.
     ///
     /// Calibrated calls have their best F-measure at a threshold of half that F (Lipton, Elkan and Naryanaswamy
-    /// 2014), and forecasts of function reach an F of about a half.
-    pub const LIKELY: f32 = 0.25;
+    /// 2014), and forecasts of biological processes reach little more than 0.3.
+    pub const LIKELY: f32 = 0.15;
     /// A lower probability is listed only on demand.
     pub const CONCEIVABLE: f32 = 0.01;
 

@@ -6,6 +6,7 @@ use std::ops::Range;
 use mnet_graph::{ProteinId, TermId};
 use mnet_learn::highest_first;
 use mnet_tabular::{Message, Table};
+use rayon::prelude::*;
 
 use super::options::PredictOptions;
 use super::selection::Scored;
@@ -69,7 +70,8 @@ impl<'a> Predictions<'a> {
         self.of_places(0..self.proteins.len())
     }
 
-    /// `protein`, `term`, `score`, `aspect`, `rank`, `symbol`, `term_name`, and `iea`, whether the annotations
+    /// `protein`, `term`, `score`, `aspect`, `rank`, `symbol`, `term_name`, [`evidence`](Predictor::evidence),
+    /// and `iea`, whether the annotations
     /// have the term electronically. A list that mnet 0.1 could give ends at `term_name`, as it did.
     pub fn table(&self) -> Table {
         self.table_of(0..self.proteins.len())
@@ -114,6 +116,13 @@ impl<'a> Predictions<'a> {
         if self.options.is_plain_ranking(model) {
             return table;
         }
-        table.with("iea", rows().map(|row| model.dataset.is_electronic(row.protein, row.term)))
+        let evidence: Vec<String> = proteins
+            .par_iter()
+            .zip(&terms)
+            .map(|(&protein, &term)| self.predictor.evidence(protein, term))
+            .collect();
+        table
+            .with("evidence", evidence)
+            .with("iea", rows().map(|row| model.dataset.is_electronic(row.protein, row.term)))
     }
 }

@@ -145,9 +145,10 @@ impl<'a> Selector<'a> {
         information: &TermInformation,
     ) -> Vec<Scored> {
         let ancestors = |term: u32| self.terms[term as usize].ancestors.iter().copied();
-        let telling = || pool.iter().copied().filter(|&(term, _)| !information.is_generic[term as usize]);
+        let telling =
+            || pool.iter().copied().filter(|&(term, score)| score >= information.telling_from[term as usize]);
         let is_likely = |&(term, score): &Scored| {
-            let usual = || PredictOptions::LIKELY.max(information.frequencies[term as usize]);
+            let usual = || PredictOptions::LIKELY.max(information.news_from[term as usize]);
             score >= self.options.min_score.unwrap_or_else(usual)
         };
         let (mut listed, mut implied) = (HashSet::new(), HashSet::new());
