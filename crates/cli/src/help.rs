@@ -7,7 +7,8 @@ use clap::Command;
 /// Each task with its commands. Their descriptions stay with their definitions.
 const TASKS: &[(&str, &[&str])] = &[
     ("Get started", &["demo", "fetch", "inspect"]),
-    ("Predict functions", &["train", "predict", "explain", "query"]),
+    ("Predict functions", &["train", "predict", "explain"]),
+    ("Work with gene lists", &["query", "embed"]),
     ("Measure accuracy", &["evaluate", "temporal", "score"]),
     ("Run studies", &["sweep", "reproduce", "jobs"]),
     ("Discover links", &["discover"]),

@@ -12,6 +12,7 @@ mod net;
 mod ranks;
 mod sampler;
 mod seed;
+mod significance;
 mod top_k;
 mod vector;
 
@@ -27,6 +28,7 @@ pub use net::Net;
 pub use ranks::{Ranking, count_at_least};
 pub use sampler::Sampler;
 pub use seed::{Generator, generator};
+pub use significance::{benjamini_hochberg, hypergeometric_tail};
 pub use top_k::{TopK, highest_first};
 pub use vector::{dispatch, larger, smaller};
 

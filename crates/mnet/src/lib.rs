@@ -24,7 +24,7 @@
 //! let (dataset, _summary) = mnet::data::load(&inputs, Purpose::Train)?;
 //! let model = Model::train(dataset, &Settings::new(Method::MnetPlus)?, &Silent)?;
 //!
-//! let predictor = Predictor::new(model);
+//! let predictor = Predictor::new(model)?;
 //! let proteins = predictor.model().all_proteins().ids();
 //! let predictions = predictor.predict(&proteins, &PredictOptions::default(), &Silent)?;
 //! assert!(predictions.iter().any(|prediction| prediction.rank == 1 && prediction.score > 0.0));
@@ -88,6 +88,7 @@ pub mod query;
 mod score_matrix;
 pub mod study;
 mod term_lookup;
+mod vectors;
 
 pub use config::{Config, FoldsConfig, ModelConfig};
 pub use error::Error;
@@ -106,6 +107,7 @@ pub use model::Model;
 pub use predict::{PredictOptions, Prediction, Predictions};
 pub use predictor::Predictor;
 pub use score_matrix::ScoreMatrix;
+pub use vectors::GeneVectors;
 
 /// Data sets: reading them from files or memory, and their parts.
 pub mod data {

@@ -28,7 +28,7 @@ pub struct Model {
 }
 
 impl Model {
-    /// Fits one method to all the labels of each aspect.
+    /// Fits one method to all the labels of each aspect. Without any, the model serves [gene lists](crate::query) alone.
     pub fn train(dataset: Dataset, settings: &Settings, progress: &dyn Progress) -> Result<Self, Error> {
         dataset.check().map_err(|why| Error::InvalidDataset(why.to_string()))?;
         crate::method_needs::check(settings.method(), &dataset)?;
@@ -122,7 +122,10 @@ impl Model {
         let unweighted = aspects.filter(|&(at, _)| self.weights(at).is_some_and(|weights| weights.fell_back));
         let notes = unweighted
             .map(|(_, it)| format!("{}: no network fits the labels, so all weigh the same", it.aspect));
-        self.refit_note().into_iter().chain(notes).collect()
+        let unlabelled =
+            "Without annotations this model ranks gene lists and gives gene vectors, but cannot predict.";
+        let unlabelled = self.dataset.aspects.is_empty().then(|| unlabelled.into());
+        self.refit_note().into_iter().chain(unlabelled).chain(notes).collect()
     }
 
     /// Says so if the model was fitted anew when its file was opened.

@@ -1,10 +1,11 @@
 //! A model that is ready for questions.
 
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, OnceLock};
 
-use mnet_solver::{ListRanker, Networks, Problem, Scorer, Sink};
+use mnet_solver::{Networks, Problem, Scorer, Sink};
+use mnet_tabular::{OptionKey, message};
 
 use crate::denial::without_denied;
 use crate::error::Error;
@@ -23,7 +24,6 @@ struct Owner {
 
 struct Prepared<'a> {
     scorer: Box<dyn Scorer + 'a>,
-    list_ranker: OnceLock<ListRanker<'a>>,
 }
 
 self_cell::self_cell!(
@@ -35,14 +35,18 @@ self_cell::self_cell!(
 );
 
 impl Predictor {
-    /// Prepares a `Model`, or an `Arc` of one.
-    pub fn new(model: impl Into<Arc<Model>>) -> Self {
+    /// Prepares a `Model`, or an `Arc` of one. Fails if it was trained without labels.
+    pub fn new(model: impl Into<Arc<Model>>) -> Result<Self, Error> {
         let model = model.into();
+        if model.dataset.aspects.is_empty() {
+            let problem =
+                "this model has no terms to predict, since it was trained on networks alone; train it with ";
+            return Err(Error::unanswerable(message!(problem, OptionKey::new("annotations"))));
+        }
         let problem = Problem::new(&Networks::of(&model.dataset), &model.dataset);
-        Self(Cell::new(Owner { model, problem }, |Owner { model, problem }| Prepared {
+        Ok(Self(Cell::new(Owner { model, problem }, |Owner { model, problem }| Prepared {
             scorer: model.fitted.prepare(problem),
-            list_ranker: OnceLock::new(),
-        }))
+        })))
     }
 
     /// The model, which knows the proteins and terms by name.
@@ -56,16 +60,6 @@ impl Predictor {
 
     pub(crate) fn scorer(&self) -> &dyn Scorer {
         self.0.with_dependent(|_, prepared| &*prepared.scorer as &dyn Scorer)
-    }
-
-    pub(crate) fn list_ranker(&self) -> &ListRanker<'_> {
-        self.0.with_dependent(|owner, Prepared { list_ranker, .. }| {
-            // Not inside `get_or_init`: while this waits for other threads, rayon may run another caller here.
-            list_ranker.get().unwrap_or_else(|| {
-                let made = ListRanker::new(&owner.problem.networks);
-                list_ranker.get_or_init(|| made)
-            })
-        })
     }
 
     /// Scores the `proteins`, with 0 for what the annotations deny. Gives a sentence for each of the `aspects` in

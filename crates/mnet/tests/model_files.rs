@@ -33,7 +33,7 @@ fn resealed(file: &[u8], edit: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
 /// Asks every kind of question. An error is a fair answer, and a panic is not.
 fn exercise(model: Model) {
     Model::read(&bytes_of(&model)[..]).expect("what opened can be stored again");
-    let predictor = Predictor::new(model);
+    let predictor = Predictor::new(model).unwrap();
     let (model, all) = (predictor.model(), predictor.model().all_proteins().ids());
     let _ = (model.labels_table(), model.terms_table(), model.weights_table());
     let _ = predictor.predict(&all, &PredictOptions::default(), &Silent).map(|found| found.table());

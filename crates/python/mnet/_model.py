@@ -235,11 +235,33 @@ class MNet(Estimator):
         warn(scores["notes"])
         return scores["values"]
 
-    def query(self, genes: Names, *, negatives: Names = (), seed: int = 0) -> Query:
-        """Ranks all genes against a list, with network weights learned for that list. `seed` seeds its folds."""
-        answer = Query(**self._fitted().query(_inputs.names(genes), _inputs.names(negatives), seed, self.threads))
+    def query(
+        self, genes: Names, *, negatives: Names = (), background: Names | None = None, top: int = 20, seed: int = 0
+    ) -> Query:
+        """Ranks all genes against a list, with network weights learned for it, and tests it for enriched terms.
+
+        Args:
+            genes: Any of their names, or a `pathlib.Path` to a list.
+            negatives: Genes that are known not to belong.
+            background: The genes that could have been on the list (all with a label in the term's aspect).
+            top: How many candidates count as the best, for `support` and `isolated`.
+            seed: Seeds the folds.
+        """
+        given = None if background is None else _inputs.names(background)
+        lists = _inputs.names(genes), _inputs.names(negatives), given
+        answer = Query(**self._fitted().query(lists, top, seed, self.threads))
         warn(answer.notes)
         return answer
+
+    def transform(self, proteins: Names | None = None, *, dimensions: int = 500, seed: int = 0) -> NDArray[np.float32]:
+        """Gene vectors of length 1, as `mnet embed` gives them. By default the rows follow `proteins_`.
+
+        A name that means no protein of the model gets a row of NaN. A second call reuses the first one's work.
+        """
+        listed = None if proteins is None else _inputs.names(proteins)
+        vectors, notes = self._fitted().transform(listed, dimensions, seed, self.threads)
+        warn(notes)
+        return vectors
 
     def explain(self, protein: str | int, term: str | int, *, sequences: Data = None) -> Explanation:
         """The annotated proteins and the networks that carry the score of a term, given by identifier or name."""
@@ -313,17 +335,23 @@ class MNet(Estimator):
     def load(cls, path: Path, *, threads: int | None = None) -> Self:
         """Reads a model file, with the method's settings. `provenance_` has those that loaded its data."""
         model = _native.Model.open(path, threads)
-        first, *others = model.settings()
-        shared = {
-            name: value
-            for name, value in first["parameters"].items()
-            if all(other["parameters"][name] == value for other in others)
-        }
-        used: dict[str, Any] = {"lam": shared.pop("lambda", None), "labels": first["labels"]}
-        loaded = cls(
-            first["method"], parameters=shared or None, exact=first["exact"], seed=first["seed"], threads=threads
-        )
-        loaded.set_params(**{name: value for name, value in used.items() if value is not None})
+        loaded = cls(threads=threads)
+        # A model without annotations has fitted no method.
+        if settings := model.settings():
+            first = settings[0]
+            shared = {
+                name: value
+                for name, value in first["parameters"].items()
+                if all(other["parameters"][name] == value for other in settings)
+            }
+            used: dict[str, Any] = {"lam": shared.pop("lambda", None), "parameters": shared or None}
+            used |= {
+                "method": first["method"],
+                "labels": first["labels"],
+                "exact": first["exact"],
+                "seed": first["seed"],
+            }
+            loaded.set_params(**{name: value for name, value in used.items() if value is not None})
         loaded._model, loaded._account = model, {"summary": "", "notes": model.notes()}
         warn(note for note in [model.refit_note()] if note)
         return loaded

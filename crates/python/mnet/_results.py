@@ -52,13 +52,19 @@ class Query:
     """All genes ranked against a list."""
 
     ranking: pd.DataFrame
-    """`protein`, `score`, `rank`, `role`, `symbol`, best first."""
+    """`protein`, `score`, `rank`, `role`, `symbol`, `evidence`, `supporters`, `networks`, best first."""
     weights: pd.DataFrame
     """`network`, `weight`, as learned for this list."""
     metrics: pd.DataFrame
     """`metric`, `value`, `sd`, `folds`. Empty if the list cannot be cross-validated."""
     unmatched: pd.DataFrame
     """`name`, `reason`."""
+    support: pd.DataFrame
+    """`protein`, `symbol`, `supporter`, `supporter_symbol`, `share`, `via`, `networks`, for the best candidates."""
+    enrichment: pd.DataFrame
+    """`term`, `name`, `overlap`, `members`, `p`, `fdr`, `aspect`, `listed`, `background`, `folded_into`, `genes`."""
+    isolated: list[str]
+    """The listed genes that contribute nothing: they have no edge to another, nor to one of the best candidates."""
     notes: list[str]
 
 

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use mnet::data::{Purpose, Source};
-use mnet::query::unmatched_notes;
-use mnet::{Format, PredictOptions, Predictor, ProteinList, Silent};
+use mnet::query::{GeneRanker, QueryOptions};
+use mnet::{Format, GeneVectors, PredictOptions, Predictor, ProteinList, Silent};
 use mnet_graph::Matched;
 use mnet_store::Outputs;
 use mnet_tabular::OptionKey;
@@ -26,6 +26,9 @@ pub struct Model {
     model: Arc<mnet::Model>,
     /// Made for the first question.
     predictor: OnceLock<Predictor>,
+    ranker: OnceLock<GeneRanker>,
+    /// The last that were asked for, with their seed.
+    vectors: Mutex<Option<(u64, Arc<GeneVectors>)>>,
     /// The files that it was trained from, which `save` never overwrites.
     inputs: Vec<PathBuf>,
 }
@@ -78,6 +81,9 @@ struct Query {
     weights: Frame,
     metrics: Frame,
     unmatched: Frame,
+    support: Frame,
+    enrichment: Frame,
+    isolated: Vec<String>,
     notes: Vec<String>,
 }
 
@@ -212,7 +218,7 @@ impl Model {
     ) -> PyResult<(Frame, Vec<String>, Vec<String>)> {
         threads.run(py, || {
             let (targets, options, on_list) = self.resolve(listing)?;
-            let predictions = self.predictor().predict(&targets.ids(), &options, &Silent)?;
+            let predictions = self.predictor()?.predict(&targets.ids(), &options, &Silent)?;
             let notes = on_list.into_iter().chain(predictions.notes.iter().map(spelled)).collect();
             Ok((Frame(predictions.table()), unmatched(&targets), notes))
         })
@@ -233,7 +239,7 @@ impl Model {
             let out = format.claim(&path, &Outputs::new("predict", self.inputs.iter().chain(list), force))?;
             let (targets, options, on_list) = self.resolve(listing)?;
             let (export, mut notes) =
-                (self.predictor().export(&targets, &options, &format, &Silent)?, Vec::new());
+                (self.predictor()?.export(&targets, &options, &format, &Silent)?, Vec::new());
             out.write(|out| export.write(out).map(|due| notes = due))?;
             Ok((unmatched(&targets), on_list.into_iter().chain(notes.iter().map(spelled)).collect()))
         })
@@ -250,7 +256,7 @@ impl Model {
             let (names, mut notes) = self.names(proteins)?;
             notes.extend(self.model.check_list(&self.model.proteins(&names), OptionKey::new("proteins"))?);
             let rows: Vec<_> = names.iter().map(|name| self.model.proteins(&[name]).ids().pop()).collect();
-            Ok((names, notes, self.predictor().score_matrix(&rows, aspect)?))
+            Ok((names, notes, self.predictor()?.score_matrix(&rows, aspect)?))
         })?;
         let aspects = &self.model.dataset().aspects;
         let terms: Vec<String> =
@@ -262,11 +268,12 @@ impl Model {
     fn query(
         &self,
         py: Python<'_>,
-        genes: List,
-        negatives: List,
+        lists: (List, List, Option<List>),
+        top: usize,
         seed: u64,
         threads: Threads,
     ) -> PyResult<Query> {
+        let (genes, negatives, background) = lists;
         let matched = |list: List| {
             let ((texts, notes), known) = (self.names(Some(list))?, &self.model.dataset().proteins);
             let names: Vec<String> = texts.iter().flat_map(|text| Matched::split(text, known)).collect();
@@ -274,21 +281,53 @@ impl Model {
         };
         threads.run(py, || {
             let ((genes, mut notes), (negatives, more)) = (matched(genes)?, matched(negatives)?);
-            notes.extend(more.into_iter().chain(unmatched_notes(&genes, &negatives)));
-            let answer = self.predictor().query(&genes, &negatives, seed)?;
+            let (background, last) = background.map(matched).transpose()?.unzip();
+            let options = QueryOptions { negatives, background, top, seed };
+            notes.extend(
+                more.into_iter().chain(last.into_iter().flatten()).chain(options.unmatched_notes(&genes)),
+            );
+            let answer = self.ranker()?.query(&genes, &options)?;
+            let ids = &self.model.dataset().proteins.ids;
             Ok(Query {
                 ranking: Frame(answer.ranking_table()),
                 weights: Frame(answer.weights_table()),
                 metrics: Frame(answer.metrics_table()),
                 unmatched: Frame(answer.unmatched_table()),
-                notes: notes.into_iter().chain(answer.note().map(String::from)).collect(),
+                support: Frame(answer.support_table()),
+                enrichment: Frame(answer.enrichment.table()),
+                isolated: answer.isolated().into_iter().map(|gene| ids[gene.index()].clone()).collect(),
+                notes: [notes, answer.cautions(), answer.enrichment.notes].concat(),
             })
         })
     }
 
+    /// The vectors, row by row, and notes. A name that means no protein gets NaN.
+    fn transform<'py>(
+        &self,
+        py: Python<'py>,
+        proteins: Option<List>,
+        dimensions: usize,
+        seed: u64,
+        threads: Threads,
+    ) -> PyResult<(Bound<'py, PyArray2<f32>>, Vec<String>)> {
+        let (rows, values, notes) = threads.run(py, || {
+            let (names, mut notes) = self.names(proteins)?;
+            notes.extend(self.model.check_list(&self.model.proteins(&names), OptionKey::new("proteins"))?);
+            let vectors = self.vectors(dimensions, seed)?;
+            let unknown = vec![f32::NAN; dimensions];
+            let row = |name| self.model.protein(name).ok().and_then(|it| vectors.of(it)).unwrap_or(&unknown);
+            Ok((
+                names.len(),
+                names.iter().map(String::as_str).flat_map(row).copied().collect::<Vec<_>>(),
+                notes,
+            ))
+        })?;
+        Ok((values.into_pyarray(py).reshape([rows, dimensions])?, notes))
+    }
+
     fn explain(&self, py: Python<'_>, protein: &str, term: &str, threads: Threads) -> PyResult<Explanation> {
         threads.run(py, || {
-            let answer = self.predictor().explain(self.model.protein(protein)?, self.model.term(term)?)?;
+            let answer = self.predictor()?.explain(self.model.protein(protein)?, self.model.term(term)?)?;
             Ok(Explanation {
                 protein: self.model.dataset().proteins.ids[answer.protein.index()].clone(),
                 term: answer.term.id.clone(),
@@ -304,8 +343,8 @@ impl Model {
 }
 
 impl Model {
-    fn predictor(&self) -> &Predictor {
-        self.predictor.get_or_init(|| Predictor::new(self.model.clone()))
+    fn predictor(&self) -> Result<&Predictor, mnet::Error> {
+        made_once(&self.predictor, || Predictor::new(self.model.clone()))
     }
 
     /// The proteins, the options, and notes on the list.
@@ -327,6 +366,21 @@ impl Model {
         Ok((targets, options, notes))
     }
 
+    fn ranker(&self) -> Result<&GeneRanker, mnet::Error> {
+        made_once(&self.ranker, || GeneRanker::new(self.model.clone()))
+    }
+
+    fn vectors(&self, dimensions: usize, seed: u64) -> Result<Arc<GeneVectors>, mnet::Error> {
+        let last = || self.vectors.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, known)) = last().clone().filter(|it| (it.0, it.1.dimensions()) == (seed, dimensions))
+        {
+            return Ok(known);
+        }
+        let made = Arc::new(self.ranker()?.embed(dimensions, seed)?);
+        *last() = Some((seed, made.clone()));
+        Ok(made)
+    }
+
     /// The names, or without a list all the model's proteins, and what was not read of a file.
     fn names(&self, list: Option<List>) -> Result<(Vec<String>, Vec<String>), Failure> {
         Ok(match list {
@@ -343,8 +397,21 @@ fn unmatched(list: &ProteinList) -> Vec<String> {
     list.unmatched().map(|(name, _)| name.into()).collect()
 }
 
+fn made_once<T>(
+    cell: &OnceLock<T>,
+    make: impl FnOnce() -> Result<T, mnet::Error>,
+) -> Result<&T, mnet::Error> {
+    cell.get().map_or_else(|| make().map(|made| cell.get_or_init(|| made)), Ok)
+}
+
 impl From<mnet::Model> for Model {
     fn from(model: mnet::Model) -> Self {
-        Self { model: model.into(), predictor: OnceLock::new(), inputs: Vec::new() }
+        Self {
+            model: model.into(),
+            predictor: OnceLock::new(),
+            ranker: OnceLock::new(),
+            vectors: Mutex::default(),
+            inputs: Vec::new(),
+        }
     }
 }

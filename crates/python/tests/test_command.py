@@ -68,8 +68,28 @@ def test_query(model, command, tmp_path):
     command("query", "model.mnet", "P0,P6", "P12", "P18", "nobody", "--negatives", "P1", "--seed", 2, "--out", "out")
     with pytest.warns(mnet.MnetWarning, match="Unknown names.*nobody"):
         answer = model.query("P0,P6 P12 P18 nobody", negatives=["P1"], seed=2)
-    for table in ["ranking", "weights", "metrics", "unmatched"]:
+    for table in ["ranking", "weights", "metrics", "unmatched", "support", "enrichment"]:
         assert_table(getattr(answer, table), tmp_path / "out" / f"{table}.tsv")
+
+
+def test_a_model_without_annotations(model, networks, tmp_path):
+    with pytest.warns(mnet.MnetWarning, match="cannot predict"):
+        mnet.MNet().fit(networks).save(tmp_path / "bare.mnet")
+    bare, genes = mnet.MNet.load(tmp_path / "bare.mnet"), [f"P{at}" for at in range(0, 90, 6)]
+    assert bare.query(genes).ranking.equals(model.query(genes).ranking) and bare.query(genes).enrichment.empty
+    with pytest.raises(ValueError, match="no terms to predict"):
+        bare.predict()
+
+
+def test_embed(model, command, tmp_path):
+    model.save(tmp_path / "model.mnet")
+    vectors = pd.DataFrame(model.transform(dimensions=3, seed=1), columns=["d1", "d2", "d3"])
+    written = command("embed", "model.mnet", "--dimensions", 3, "--seed", 1)
+    assert_table(model.proteins_[["protein"]].join(vectors), written)
+    with pytest.warns(mnet.MnetWarning, match="nobody"):
+        chosen = model.transform(["nobody", "P1"], dimensions=3, seed=1)
+    np.testing.assert_array_equal(chosen, [np.full(3, np.nan), vectors.loc[1]])
+    assert model.transform().shape == (120, 500)
 
 
 def test_evaluate(command, files, networks, annotations, tmp_path):

@@ -7,13 +7,13 @@ mod captioned;
 mod chart;
 mod folder;
 mod page;
+mod query;
 mod scores_file;
 mod section;
 mod sections;
-mod subnetwork;
 
 pub use captioned::CaptionedTable;
 pub use folder::{ResultsFolder, peak_memory};
 pub use mnet_tabular::{Field, Value};
 pub use page::Report;
-pub use subnetwork::{SUBNETWORK_FILES, write_subnetwork};
+pub use query::{QUERY_PAGE, SUBNETWORK_FILES, write_subnetwork};

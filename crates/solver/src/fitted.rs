@@ -46,7 +46,7 @@ impl Fitted {
 
     /// Fits the method, first choosing a parameter that was left open. `progress` advances by 1 for each aspect.
     pub fn fit(problem: &Problem, settings: &Settings, progress: &dyn Progress) -> Result<Self, Error> {
-        if settings.method() == Method::MnetPlus {
+        if settings.method() == Method::MnetPlus && !problem.aspects.is_empty() {
             let learned = Box::new(MnetPlus::fit(problem, settings, progress)?);
             return Ok(Self { settings: vec![*settings; problem.aspects.len()], learned });
         }

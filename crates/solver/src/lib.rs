@@ -31,7 +31,7 @@ pub use fitted::Fitted;
 pub use kernel::instruction_set;
 pub use learned::{Contribution, HeldOutAccuracy, Scorer, Source, Training, Via};
 pub use method::{Method, Parameter};
-pub use methods::gene_list::{ListRanker, ListRanking};
+pub use methods::gene_list::{ListNetworks, ListRanking, Supporter};
 use mnet_graph::sparse;
 pub use networks::Networks;
 pub use problem::{AspectProblem, Hidden, Problem};

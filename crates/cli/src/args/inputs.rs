@@ -90,7 +90,20 @@ impl InputArgs {
 
     /// The settings of a command that needs proteins and labels, of which `train` may take the references'.
     pub fn resolve(self) -> Result<Config, Error> {
+        Self::with_labels(self.merge()?)
+    }
+
+    /// The same for `train`, which makes a model for gene lists from networks alone.
+    pub fn resolve_for_training(self) -> Result<Config, Error> {
         let config = self.merge()?;
+        if config.inputs.networks.is_empty() || config.inputs.sequences.is_some() {
+            Self::with_labels(config)
+        } else {
+            Ok(config)
+        }
+    }
+
+    fn with_labels(config: Config) -> Result<Config, Error> {
         let inputs = &config.inputs;
         let has_no_proteins = inputs.networks.is_empty() && inputs.sequences.is_none();
         let problem = match (has_no_proteins, inputs.annotations.is_none() && inputs.references.is_empty()) {

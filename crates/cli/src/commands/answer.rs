@@ -3,6 +3,7 @@
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+use mnet::query::GeneRanker;
 use mnet::{Error, Model, Predictor, ProteinId};
 use mnet_graph::{Matched, Proteins};
 use mnet_store::OutputFile;
@@ -20,7 +21,12 @@ pub enum Format {
 pub fn open(path: &Path, new: &NewSequencesArgs, console: &Console) -> Result<Predictor, Error> {
     let model = Model::open_with(path, console)?;
     model.refit_note().iter().for_each(|note| console.note(note));
-    Ok(Predictor::new(new.add_to(model, console)?))
+    Predictor::new(new.add_to(model, console)?)
+}
+
+/// Opens a model, and gets it ready for gene lists.
+pub fn open_for_lists(path: &Path, console: &Console) -> Result<GeneRanker, Error> {
+    GeneRanker::new(Model::open_with(path, console)?)
 }
 
 /// Writes to the file `out`, whole or not at all, or else to standard output.

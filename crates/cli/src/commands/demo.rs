@@ -40,7 +40,7 @@ impl Demo {
         console.note(crate::flags::spelled(&summary.message()));
         let runs = study(&dataset, &config, console)?.evaluate(&settings)?;
         let (dataset, _) = mnet::data::demo(Purpose::Train)?;
-        let predictor = Predictor::new(Model::train(dataset, &settings[0], console)?);
+        let predictor = Predictor::new(Model::train(dataset, &settings[0], console)?)?;
         let (dataset, proteins) = (predictor.model().dataset(), predictor.model().all_proteins().ids());
         let predictions = predictor.predict(&proteins, &PredictOptions::default(), console)?;
 

@@ -4,6 +4,7 @@ mod answer;
 mod completions;
 mod demo;
 mod discover;
+mod embed;
 mod evaluate;
 mod explain;
 mod fetch;
@@ -29,6 +30,7 @@ pub enum Command {
     Predict(predict::Predict),
     Explain(explain::Explain),
     Query(query::Query),
+    Embed(embed::Embed),
     Score(score::Score),
     Temporal(temporal::Temporal),
     Sweep(sweep::Sweep),
@@ -53,6 +55,7 @@ impl Command {
             Self::Predict(command) => command.run(console),
             Self::Explain(command) => command.run(console),
             Self::Query(command) => command.run(console),
+            Self::Embed(command) => command.run(console),
             Self::Score(command) => command.run(console),
             Self::Temporal(command) => command.run(console),
             Self::Sweep(command) => command.run(console),

@@ -2,8 +2,8 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use mnet::ProteinList;
-use mnet::query::{Predictability, unmatched_notes};
-use mnet_report::{ResultsFolder, SUBNETWORK_FILES};
+use mnet::query::{Enrichment, Predictability, QueryOptions, RankedGene};
+use mnet_report::{QUERY_PAGE, ResultsFolder, SUBNETWORK_FILES};
 use serde::Serialize;
 
 use super::answer::{self, Format, deliver, full_name, listed_names};
@@ -11,9 +11,14 @@ use crate::args::Force;
 use crate::console::Console;
 use crate::summary::{mean_and_sd, print_table};
 
-const TABLES: [&str; 4] = ["ranking.tsv", "weights.tsv", "metrics.tsv", "unmatched.tsv"];
+const TABLES: [&str; 6] =
+    ["ranking.tsv", "support.tsv", "enrichment.tsv", "weights.tsv", "metrics.tsv", "unmatched.tsv"];
+/// How much of an answer the text shows.
+const NETWORKS_SHOWN: usize = 10;
+const TERMS_SHOWN: usize = 12;
+const NAMES_SHOWN: usize = 3;
 
-/// Rank all genes against a list, with network weights learned for that list
+/// Find the genes that belong with a list, and the terms that it is enriched in
 #[derive(clap::Args, Serialize)]
 #[serde(rename_all = "kebab-case")]
 #[command(after_help = "Example:\n  mnet query human.mnet BRCA1 BRCA2 PALB2 RAD51 --out repair")]
@@ -33,59 +38,71 @@ pub struct Query {
     /// A file of such genes
     #[arg(long, value_name = "FILE")]
     negatives_file: Option<PathBuf>,
+    /// A file of the genes that could have been on the list, for enrichment [default: all with a label in the aspect]
+    #[arg(long, value_name = "FILE")]
+    background: Option<PathBuf>,
     /// Candidates in the text and the subnetwork
-    #[arg(long, value_name = "N", default_value_t = 20)]
+    #[arg(long, value_name = "N", default_value_t = QueryOptions::TOP)]
     top: usize,
     /// Text to read, or a table of all genes
     #[arg(long, value_enum, default_value_t = Format::Text)]
     #[serde(skip)]
     format: Format,
-    /// A folder for the ranking of all genes, and the subnetwork as SVG and as GraphML for Cytoscape
+    /// A folder for a page to explore, the full tables, and the subnetwork as SVG and as GraphML for Cytoscape
     #[arg(long, value_name = "DIR")]
     #[serde(skip)]
     out: Option<PathBuf>,
     #[serde(skip)]
     #[command(flatten)]
     force: Force,
-    /// Seeds the folds
+    /// Seeds the folds and the layout
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
 }
 
 impl Query {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
-        let inputs: Vec<_> =
-            [&self.model].into_iter().chain(&self.genes_file).chain(&self.negatives_file).collect();
+        let inputs: Vec<_> = [&self.model]
+            .into_iter()
+            .chain(&self.genes_file)
+            .chain(&self.negatives_file)
+            .chain(&self.background)
+            .collect();
         let outputs = self.force.outputs("query", &inputs);
         let folder = self
             .out
             .as_ref()
             .map(|out| ResultsFolder::new(out, &[&TABLES, SUBNETWORK_FILES], &outputs))
             .transpose()?;
-        let predictor = answer::open(&self.model, &Default::default(), console)?;
-        let model = predictor.model();
-        let list = |names, file: &Option<PathBuf>| {
+        let ranker = answer::open_for_lists(&self.model, console)?;
+        let model = ranker.model();
+        let list = |names: &[String], file: &Option<PathBuf>| {
             listed_names(names, file.as_deref(), &model.dataset().proteins, console)
                 .map(|names| model.proteins(&names))
         };
         let (genes, negatives) =
             (list(&self.genes, &self.genes_file)?, list(&self.negatives, &self.negatives_file)?);
-        let unmatched = unmatched(&genes, &negatives);
-        let answer = predictor.query(&genes, &negatives, self.seed);
+        let background = self.background.is_some().then(|| list(&[], &self.background)).transpose()?;
+        let options = QueryOptions { negatives, background, top: self.top, seed: self.seed };
+        let unmatched = unmatched(&genes, &options);
+        let answer = ranker.query(&genes, &options);
         if !unmatched.is_empty() && (self.format == Format::Tsv || answer.is_err()) {
             console.note(&unmatched);
         }
         let answer = answer?;
+        answer.enrichment.notes.iter().for_each(|note| console.note(note));
 
         if let Some(mut folder) = folder {
             let tables = [
                 answer.ranking_table(),
+                answer.support_table(),
+                answer.enrichment.table(),
                 answer.weights_table(),
                 answer.metrics_table(),
                 answer.unmatched_table(),
             ];
             TABLES.iter().zip(&tables).try_for_each(|(name, table)| folder.add_table(name, table))?;
-            mnet_report::write_subnetwork(&answer, self.top, &mut folder)?;
+            mnet_report::write_subnetwork(&answer, self.seed, &mut folder)?;
             folder.record("equal_weights", answer.weights.fell_back);
             folder.record("ontology_release", &model.provenance().ontology_release);
             folder.commit_settings(&self, Some(self.seed), &inputs)?;
@@ -94,22 +111,25 @@ impl Query {
             console.note(verdict(&answer));
         }
         deliver(None, console, |out| match self.format {
-            Format::Text => write!(out, "{unmatched}").and_then(|()| describe(out, &answer, self.top)),
+            Format::Text => write!(out, "{unmatched}").and_then(|()| describe(out, &answer)),
             Format::Tsv => answer.ranking_table().write_tsv(out),
         })?;
         match &self.out {
-            Some(out) => {
-                console.note(format_args!("The full ranking and the subnetwork are in {}", out.display()))
+            Some(out) => console.note(format_args!(
+                "Open {} in a browser; the full tables are beside it",
+                out.join(QUERY_PAGE).display()
+            )),
+            None => {
+                console.note("Add --out DIR for a page to explore, the full tables and a file for Cytoscape")
             }
-            None => console.note("Add --out DIR for the full ranking, a picture and a file for Cytoscape"),
         }
         Ok(())
     }
 }
 
 /// A line for each kind of name that was not used, with every such name.
-fn unmatched(genes: &ProteinList, negatives: &ProteinList) -> String {
-    let mut text: String = unmatched_notes(genes, negatives).into_iter().map(|note| note + "\n").collect();
+fn unmatched(genes: &ProteinList, options: &QueryOptions) -> String {
+    let mut text: String = options.unmatched_notes(genes).into_iter().map(|note| note + "\n").collect();
     if let Some((file, _)) = genes.unmatched().find(|(name, _)| std::path::Path::new(name).is_file()) {
         text += &format!("To read the list from a file, say --genes-file {file}\n");
     }
@@ -127,25 +147,68 @@ fn verdict(answer: &mnet::query::Query) -> String {
             mean_and_sd(auc),
             mean_and_sd(average_precision)
         ),
-        None if listed == 1 => "One listed gene cannot be cross-validated.".into(),
+        None if listed == 1 => {
+            "One listed gene cannot be cross-validated, so the scores only order the candidates.".into()
+        }
         None => "The query names every gene, which leaves none to cross-validate against.".into(),
     };
-    text.extend(answer.note().map(|note| format!("\n{note}")));
+    text.extend(answer.cautions().into_iter().chain(answer.isolated_note()).map(|note| format!("\n{note}")));
     text
 }
 
-fn describe(mut out: &mut dyn Write, answer: &mnet::query::Query, top: usize) -> io::Result<()> {
+fn describe(mut out: &mut dyn Write, answer: &mnet::query::Query) -> io::Result<()> {
     writeln!(out, "{}\n\nNetwork weights:", verdict(answer))?;
-    let weight = |at: usize| {
+    let weight = |&at: &usize| {
         vec![format!("{:.4}", answer.weights.values[at]), answer.dataset().networks[at].name.clone()]
     };
-    print_table(&mut out, &answer.weighted_networks().map(weight).collect::<Vec<_>>())?;
+    let networks = answer.weighted_networks();
+    print_table(&mut out, &networks.iter().take(NETWORKS_SHOWN).map(weight).collect::<Vec<_>>())?;
+    if networks.len() > NETWORKS_SHOWN {
+        writeln!(out, "  and {} more", networks.len() - NETWORKS_SHOWN)?;
+    }
+    describe_enrichment(out, &answer.enrichment)?;
     if answer.candidates().next().is_none() {
         return writeln!(out, "\nThese networks lead from the list to no other gene.");
     }
     writeln!(out, "\nBest candidates:")?;
-    let rows = answer.candidates().take(top);
-    let rows = rows
-        .map(|gene| vec![format!("{:.4}", gene.score), full_name(&answer.dataset().proteins, gene.protein)]);
-    print_table(&mut out, &rows.collect::<Vec<_>>())
+    let candidate = |gene: &RankedGene| {
+        let supporters = answer.supporters(gene.protein);
+        let names = supporters.iter().take(NAMES_SHOWN).map(|it| match it.via {
+            Some(via) => format!("{} via {}", answer.label(it.supporter), answer.label(via)),
+            None => answer.label(it.supporter).into(),
+        });
+        let networks = answer.supporting_networks(&supporters).into_iter().take(NAMES_SHOWN);
+        vec![
+            format!("{:.4}", gene.score),
+            full_name(&answer.dataset().proteins, gene.protein),
+            names.collect::<Vec<_>>().join(", "),
+            networks.collect::<Vec<_>>().join(", "),
+        ]
+    };
+    let titles = ["score", "gene", "supported by", "networks"].map(String::from).into();
+    print_table(
+        &mut out,
+        &[titles].into_iter().chain(answer.best_candidates().map(candidate)).collect::<Vec<_>>(),
+    )
+}
+
+fn describe_enrichment(mut out: &mut dyn Write, enrichment: &Enrichment) -> io::Result<()> {
+    let terms = enrichment.folded();
+    if terms.is_empty() {
+        return writeln!(out, "\n{}", enrichment.why_none());
+    }
+    writeln!(out, "\nEnriched terms:")?;
+    let mut rows = vec![["FDR", "genes", "aspect", "term"].map(String::from).into()];
+    rows.extend(terms.iter().take(TERMS_SHOWN).map(|(it, redundant)| {
+        let title = format!("{} {}", it.term.id, it.term.name);
+        let similar =
+            if redundant.is_empty() { String::new() } else { format!(" (and {} similar)", redundant.len()) };
+        let overlap = format!("{} of {}", it.genes.len(), it.members);
+        vec![format!("{:.1e}", it.fdr), overlap, it.aspect.into(), title.trim_end().to_owned() + &similar]
+    }));
+    print_table(&mut out, &rows)?;
+    if terms.len() > TERMS_SHOWN {
+        writeln!(out, "  and {} more at an FDR of {}", terms.len() - TERMS_SHOWN, Enrichment::FDR)?;
+    }
+    Ok(())
 }

@@ -29,7 +29,7 @@ pub struct Train {
 
 impl Train {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
-        let mut config = self.inputs.resolve()?;
+        let mut config = self.inputs.resolve_for_training()?;
         self.model.apply(&mut config.model);
         config.complete_for_annotating().iter().for_each(|note| console.note(crate::flags::spelled(note)));
         let settings = config.model.only_settings()?;

@@ -47,6 +47,7 @@ fn a_file_is_replaced_only_by_the_command_that_wrote_it_or_by_force() {
         "explain model.mnet P1 M1 --out",
         "explain model.mnet X1 M1 --out",
         "explain model.mnet P1 M1 --format tsv --out",
+        "embed model.mnet --dimensions 2 --out",
         &format!("jobs plan {MODULES} --out"),
         "jobs run study.plan 1 --out",
         &format!("discover embed {RECORDS} --out"),

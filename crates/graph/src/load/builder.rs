@@ -22,7 +22,7 @@ use crate::members::Members;
 use crate::reference_config::ReferenceConfig;
 use crate::summary::{NetworkSummary, Summary};
 
-/// Reads, cleans and joins the files that `inputs` name, which must include annotations, or references to train on.
+/// Reads, cleans and joins the files that `inputs` name, which must include annotations unless they are to train on.
 pub fn load(inputs: &Inputs, purpose: Purpose) -> Result<(Dataset, Summary), Error> {
     let builder = DatasetBuilder::new(inputs.clone());
     builder.require_labels(purpose)?;
@@ -142,9 +142,11 @@ impl DatasetBuilder {
         self.inputs.annotations.as_deref().ok_or_else(problem)
     }
 
-    /// Likewise, but for training the references' labels will do.
+    /// Likewise, but for training the references' labels will do, and networks alone make a model for gene lists.
     pub fn require_labels(&self, purpose: Purpose) -> Result<(), Error> {
-        if purpose == Purpose::Train && !self.inputs.references.is_empty() {
+        if purpose == Purpose::Train
+            && (!self.inputs.references.is_empty() || self.inputs.sequences.is_none())
+        {
             Ok(())
         } else {
             self.require_annotations().map(drop)

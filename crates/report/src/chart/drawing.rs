@@ -100,7 +100,7 @@ impl Drawing {
 }
 
 /// A little more than Helvetica takes, since the viewer chooses the font.
-pub(super) fn text_width(text: &str) -> f64 {
+pub(crate) fn text_width(text: &str) -> f64 {
     let ems = |letter| match letter {
         'i' | 'j' | 'l' | 'f' | 't' | 'r' | ' ' | '.' | ',' | '(' | ')' | '-' | '/' => 0.35,
         'm' | 'w' | 'M' | 'W' | '%' | '@' => 0.95,

@@ -5,16 +5,14 @@ mod bars;
 mod drawing;
 mod frame;
 mod lines;
-mod ring;
 mod style;
 
 use mnet_learn::{Interval, MeanSd};
 
 pub(crate) use axis::{Axis, short_number};
 pub(crate) use bars::{GroupedBars, RowBars};
-pub(crate) use drawing::{Drawing, printable};
+pub(crate) use drawing::{Drawing, printable, text_width};
 pub(crate) use lines::{Line, Lines, Panel};
-pub(crate) use ring::Ring;
 pub(crate) use style::Style;
 
 pub(crate) trait Chart {

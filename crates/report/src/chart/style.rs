@@ -18,7 +18,7 @@ const LEGEND_ROW: f64 = 18.0;
 /// Lines differ in their markers as well as their colours, so that they survive printing in grey.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Style {
-    pub(super) colour: &'static str,
+    pub colour: &'static str,
     marker: Option<usize>,
 }
 

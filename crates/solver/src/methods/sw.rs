@@ -41,11 +41,7 @@ impl AspectMethod for Sw {
 
 /// Solves Q x = t over the `active` places, dropping networks until all that are left have a positive weight.
 /// Place 0 is the intercept, which always stays.
-pub(super) fn positive_regression(
-    q: &DMatrix<f64>,
-    t: &DVector<f64>,
-    mut active: Vec<usize>,
-) -> Result<Weights, Error> {
+fn positive_regression(q: &DMatrix<f64>, t: &DVector<f64>, mut active: Vec<usize>) -> Result<Weights, Error> {
     loop {
         let system = q.select_rows(&active).select_columns(&active);
         let fit = system.lu().solve(&t.select_rows(&active)).ok_or(Error::Weights)?;
@@ -59,7 +55,7 @@ pub(super) fn positive_regression(
 }
 
 /// I + D - W.
-pub(super) fn system(networks: &Networks, weights: &[f64]) -> System {
+fn system(networks: &Networks, weights: &[f64]) -> System {
     let composite = networks.composite(weights);
     let diagonal = row_sums(&composite, |weight| weight).iter().map(|degree| 1.0 + degree).collect();
     System::new(Form::Plain, composite, diagonal)

@@ -57,6 +57,10 @@ impl Table {
                 match &column.cells {
                     Cells::Text(_, codes) => text.write_str(&escaped[codes[row] as usize]),
                     Cells::Single(cells) => text.write_str(digits.format(cells[row])),
+                    // pandas reads a long run of leading zeros as 0.
+                    Cells::Double(cells) if cells[row] != 0.0 && cells[row].abs() < 1e-5 => {
+                        write!(text, "{:e}", cells[row])
+                    }
                     Cells::Double(cells) => write!(text, "{}", cells[row]),
                     Cells::Integer(cells) => text.write_str(itoa::Buffer::new().format(cells[row])),
                     Cells::Boolean(cells) => write!(text, "{}", cells[row]),
