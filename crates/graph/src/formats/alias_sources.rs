@@ -1,4 +1,4 @@
-//! Tables with one alias a row and the source that it came from: STRING's and GeneMANIA's.
+//! Tables with one alias a row and the source that it came from: STRING's, GeneMANIA's and UniProt's.
 
 use mnet_tabular::read::Lines;
 use mnet_tabular::{Error, Names};
@@ -12,7 +12,10 @@ use crate::layout::Layout;
 const LEVELS: [(&[&str], Level); 5] = [
     (&["paralog", "trans_name"], Level::Reference),
     (&["synonym", "alias_symbol", "prev_symbol"], Level::Synonym),
-    (&["hgnc_symbol", "biomart_hugo", "uniprot_gn_name", "gene name", "sgd_name"], Level::Symbol),
+    (
+        &["hgnc_symbol", "biomart_hugo", "uniprot_gn_name", "gene name", "gene_name", "sgd_name"],
+        Level::Symbol,
+    ),
     (
         &[
             "uniprot_ac",

@@ -34,8 +34,9 @@ pub fn read(
     contents: &mut Contents,
 ) -> Result<u64, Error> {
     let (sample, protein, width) = (&layout.sample, ProteinColumns::new(layout, 0), layout.row_width());
-    let is_term =
-        |column: &&(usize, Role, usize)| matches!(column.1, Role::Term | Role::Terms | Role::GoTerms);
+    let is_term = |column: &&(usize, Role, usize)| {
+        matches!(column.1, Role::Term | Role::Terms | Role::GoTerms | Role::GoNumber)
+    };
     let terms: Vec<_> = layout.columns.iter().filter(is_term).collect();
     let [qualifiers, negations, truths, evidence] =
         [Role::Qualifier, Role::Negation, Role::Truth, Role::Evidence].map(|role| layout.all(role));
@@ -57,6 +58,10 @@ pub fn read(
     };
     // A file of all species has too many electronic rows to keep.
     let keeps_side_claims = request.taxa != [EVERY_TAXON];
+    // A table with a row for each term lists its proteins in one cell.
+    const LIST_MARKS: [char; 3] = [',', ';', '/'];
+    let lists = sample.cells(layout.columns[0].0).filter(|cell| cell.contains(LIST_MARKS)).count();
+    let has_lists = is_plain && 4 * lists > sample.rows().len();
     let mut ids = Vec::new();
     lines.for_each_row(sample, |row| {
         row.require(width.least)?;
@@ -103,7 +108,10 @@ pub fn read(
         each_term(row, &mut |id| contents.label_term(row, id).map(|term| ids.extend(term)))?;
         if ids.is_empty() {
             contents.summary.drop("rows without a term", row.get(terms[0].0));
-        } else if let Some(protein) = contents.protein(row, name)? {
+            return Ok(());
+        }
+        for name in name.splitn(if has_lists { usize::MAX } else { 1 }, LIST_MARKS) {
+            let Some(protein) = contents.protein(row, name.trim())? else { continue };
             for &term in &ids {
                 contents.annotations.push((protein, term));
                 let facts = &mut contents.term_facts[term as usize];
@@ -124,9 +132,9 @@ pub fn for_each_term(
     let number = without_decimal_zero(cell);
     if role == Role::Term || go_number(cell).is_some() {
         visit(cell)
-    } else if role == Role::GoTerms && is_digits(number) {
+    } else if is_digits(number) && (role == Role::GoNumber || (role == Role::GoTerms && number.len() == 7)) {
         visit(&format!("GO:{number:0>7}"))
-    } else if role == Role::GoTerms || has_go_id(cell) {
+    } else if role != Role::Terms || has_go_id(cell) {
         go_ids(cell).try_for_each(visit)
     } else {
         // Names hold commas, but accessions do not.

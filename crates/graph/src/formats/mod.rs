@@ -53,7 +53,8 @@ pub fn read(mut lines: Lines, request: &Request) -> Result<Contents, Error> {
     contents.summary.rows = read(&mut lines, &layout, request, &mut contents)?;
     contents.summary.format = layout.description.into();
     contents.is_recognised = layout.basis == Basis::Known;
-    let has_go_evidence = layout.columns.iter().any(|it| matches!(it.1, Role::Evidence | Role::GoTerms));
+    let has_go_evidence =
+        layout.columns.iter().any(|it| matches!(it.1, Role::Evidence | Role::GoTerms | Role::GoNumber));
     contents.needs_ontology = has_go_evidence && (contents.is_recognised || contents.taxa.kept().is_some());
     contents.is_companion = matches!(layout.reader, Reader::Skip | Reader::AliasSources);
     // A format that goes by position has no titles to name, and a row of one without columns is read whole.

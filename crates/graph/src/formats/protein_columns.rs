@@ -37,7 +37,11 @@ impl ProteinColumns {
 
     /// The database, if the row says, and the identifier in it.
     pub fn id<'a>(&self, row: &'a Row) -> (&'a str, &'a str) {
-        let id = self.ids.iter().map(|&column| row.get(column)).find(|id| !id.is_empty() && *id != "-");
+        let mut ids = self.ids.iter().map(|&column| row.get(column));
+        let id = ids
+            .clone()
+            .find(|id| !["", "-", "NA", "0"].contains(id))
+            .or_else(|| ids.find(|id| !id.is_empty() && *id != "-"));
         match (self.database, id.unwrap_or_default()) {
             (Some(column), id) if self.ids.contains(&column) => id.split_once(':').unwrap_or(("", id)),
             (database, id) => (database.map_or("", |column| row.get(column)), id),
@@ -58,7 +62,8 @@ impl ProteinColumns {
             if !database.is_empty() {
                 genes.add(record, &format!("{database}:{id}"), Level::Id);
             }
-            self.aliases.iter().for_each(|&(column, level)| genes.add(record, row.get(column), level));
+            let aliases = self.aliases.iter().filter(|&&(column, _)| row.get(column) != "NA");
+            aliases.for_each(|&(column, level)| genes.add(record, row.get(column), level));
         }
         id
     }

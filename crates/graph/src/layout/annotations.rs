@@ -122,9 +122,11 @@ pub fn pairs(sample: &Sample, picked: &[usize]) -> Result<Layout, Error> {
     let is_go = sample.is_titled()
         && go_columns(sample).contains(&terms[0])
         && (terms.len() > 1 || sample.title(terms[0]).has("go ontology"));
+    let go_role =
+        if terms.iter().all(|&it| sample.holds_integers(it)) { Role::GoNumber } else { Role::GoTerms };
     let mut layout = Layout::new("protein-term pairs", Reader::Labels, sample)
         .with(Role::Protein, [protein])
-        .with(if is_go { Role::GoTerms } else { Role::Terms }, terms.clone());
+        .with(if is_go { go_role } else { Role::Terms }, terms.clone());
     let others: Vec<usize> =
         layout.unused().into_iter().filter(|&it| !sample.is_index(it)).take(MOST_SEARCHED).collect();
     for &column in &others {
@@ -246,6 +248,9 @@ fn protein_and_terms(sample: &Sample) -> Result<(usize, Vec<usize>), Error> {
         .unwrap_or(columns[1]);
     if protein.is_none() || terms.is_empty() || (terms.len() > 1 && !is_go) {
         Err(refusal(sample, "it is unclear which columns hold the proteins and the terms", [guess, term]))
+    } else if !is_go && sample.rows().len() > 2 && sample.cells(term).all(is_mark) {
+        let problem = "its terms would be 0 and 1; a matrix of labels needs the terms as its titles";
+        Err(refusal(sample, problem, [guess, term]))
     } else if !is_go && sample.share_names(guess, term) {
         Err(refusal(
             sample,

@@ -98,7 +98,9 @@ pub const KNOWN: &[Known] = &[
         |row| is_digits(row.get(3)),
     )),
     known("", "GeneMANIA's index of networks", NETWORK, Reader::Skip,
-        Sign::Titles(&["File_Name|Network_Group_Name|Network_Name", "group|network|weight"])),
+        Sign::Titles(&["File_Name|Network_Group_Name|Network_Name"])),
+    known("", "GeneMANIA's weights of networks", NETWORK, Reader::Skip,
+        Sign::Content(|sample| starts_with(sample, &["group\tnetwork\tweight"]), |_| true)),
     known("", "GeneMANIA's attributes, a gene in each row", NETWORK, Reader::Features, Sign::Content(
         |sample| sample.file_name().ends_with(".gmt")
             && (sample.file_name().starts_with("attributes.") || sample.holds(2, is_feature)),
@@ -131,7 +133,9 @@ pub const KNOWN: &[Known] = &[
         "query|seed_ortholog|GOs", "query_name|seed_eggNOG_ortholog|GOs", "query_name|seed_eggNOG_ortholog|GO_terms",
     ])).with(&[("query|query_name", Protein), ("GOs|GO_terms", GoTerms)]),
     known("", "PANNZER's annotations", ANNOTATIONS, Reader::Labels, Sign::Titles(&["qpid|goid"]))
-        .with(&[("qpid", Protein), ("goid", GoTerms), ("ontology", Aspect), ("desc", TermName)]),
+        .with(&[("qpid", Protein), ("goid", GoNumber), ("ontology", Aspect), ("desc", TermName)]),
+    known("", "PANNZER's annotations", ANNOTATIONS, Reader::Labels, Sign::Titles(&["qpid|type|id|desc"]))
+        .with(&[("qpid", Protein), ("id", GoTerms)]),
     known("", "TAIR's annotations", ANNOTATIONS, Reader::Labels, Sign::Rows(|row| {
         go_number(row.get(5)).is_some() && is_number(row.get(6)) && row.get(7).len() == 1 && row.width() > 12
     })).with(&[("1", Protein), ("4", Qualifier), ("5", TermName), ("6", Term), ("8", Aspect), ("10", Evidence)]),
@@ -144,6 +148,11 @@ pub const KNOWN: &[Known] = &[
     known("string-aliases", "STRING's aliases", ALIASES, Reader::AliasSources,
         Sign::Content(|sample| starts_with(sample, &["## string_protein_id ## alias"]), |_| true))
         .with(&[("1", Protein), ("2", Alias(Reference)), ("3", Source)]),
+    known("", "UniProt's idmapping.dat", ALIASES, Reader::AliasSources, Sign::Content(
+        |sample| sample.width() == 3 && sample.cells(1).any(|source| ["UniProtKB-ID", "Gene_Name"].contains(&source))
+            && sample.header().is_none(),
+        |_| true,
+    )).with(&[("1", Protein), ("3", Alias(Reference)), ("2", Source)]),
     // GeneMANIA ships this among its networks.
     known("genemania-identifiers", "GeneMANIA's identifiers", &[Kind::Aliases, Kind::Network], Reader::AliasSources,
         Sign::Titles(&["Preferred_Name|Name|Source"]))

@@ -1,6 +1,6 @@
 //! Tables that hold a network, or the data to build one from.
 
-use mnet_tabular::read::title::{P_VALUES, REMARKS, THINGS};
+use mnet_tabular::read::title::{REMARKS, THINGS};
 use mnet_tabular::read::{
     EdgeColumns, Sample, Title, is_fraction, is_missing, is_number, name_column, titled_ends,
 };
@@ -22,7 +22,7 @@ const RELATIONS: [&str; 12] =
 /// Numbers about a gene, which tools put beside the samples.
 const ATTRIBUTES: &str = "gweight gorder tx cds exon exonic effective eff width size pos tss bp gc content percent \
     percentage coordinate mean base ave avg average median sd std var variance se total sum min max expr log fold \
-    change fc lfc stat statistic cpm tpm fpkm rpkm count expected num read rank";
+    change fc lfc stat statistic cpm tpm fpkm rpkm count expected num read rank cluster module";
 
 pub fn judge(sample: &Sample, picked: &[usize]) -> Result<Layout, Error> {
     let has_ends = sample.is_titled() && !titled_ends(sample).is_empty();
@@ -234,10 +234,10 @@ pub fn expression(sample: &Sample, picked: &[usize]) -> Result<Layout, Error> {
                 || 2 * sizes(column).filter(|&it| it > 10.0 * largest).count() < sample.rows().len()
         });
     }
-    let statistics = sample
-        .columns()
-        .into_iter()
-        .filter(|&it| sample.title(it).is_p_value() || sample.title(it).has(P_VALUES));
+    let statistics = sample.columns().into_iter().filter(|&it| {
+        sample.title(it).is_p_value()
+            || (is_attribute(sample.title(it)) && sample.title(it).has("fc lfc fold stat"))
+    });
     let statistics: Vec<String> = statistics.take(4).map(|column| sample.label(column)).collect();
     let is_mirrored = |(i, j): (usize, usize)| {
         let cell = |row: usize, place: usize| Some(sample.rows().get(row)?.get(*samples.get(place)?));

@@ -75,8 +75,10 @@ pub enum Role {
     Term,
     /// GO identifiers among other text, or else a list of terms.
     Terms,
-    /// GO identifiers among other text, or GO's numbers without their prefix.
+    /// GO identifiers among other text, or their seven digits alone.
     GoTerms,
+    /// The same, or a number that may have lost its leading zeros.
+    GoNumber,
     TermName,
     Aspect,
     Evidence,
@@ -142,7 +144,10 @@ impl Layout {
                 () if !title.has("name") && title.has(title::THINGS) && sample.is_text(column) => Level::Id,
                 () => continue,
             };
-            self = self.with(Role::Alias(level), [column]);
+            // A symbol also stands in where the identifier is missing.
+            self = self
+                .with(Role::Alias(level), [column])
+                .with(Role::Protein, (level == Level::Symbol).then_some(column));
         }
         self
     }

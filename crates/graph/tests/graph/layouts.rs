@@ -45,6 +45,10 @@ fn titles_decide_the_ends_and_the_weight() {
         ("GENEA,GENEB,-log10(p)", "{a},{b},{w}"),
         ("SUID,interaction,name,selected,shared name,weight", "{n},pp,{a} (pp) {b},false,{a} (pp) {b},{w}"),
         ("# FromNodeId¦ToNodeId¦Weight", "{a}¦{b}¦{w}"),
+        ("Gene 1¦Gene 2¦Weight¦Network group¦Network", "{a}¦{b}¦{w}¦Co-expression¦Ng-{n}"),
+        ("SUID,source,target,name,stringdb::score,stringdb::fusion", "{n},1{n},2{n},{a} (pp) {b},{w},0.{n}1"),
+        ("qseqid¦sseqid¦pident¦evalue¦bitscore", "{a}¦{b}¦9{n}.5¦1e-9¦{w}"),
+        ("", "{a} {b} {'weight': {w}}"),
         ("a¦b¦score", "{a}¦{b}¦0.1|{w}|-"),
         ("a¦b¦score", "{a}¦{b}¦[{w}, 0.25]"),
         ("a¦b¦score", "{a}¦{b}¦0.25,{w}"),
@@ -56,6 +60,7 @@ fn titles_decide_the_ends_and_the_weight() {
         ("tf¦confidence¦target¦mor", "{a}¦A¦{b}¦-1"),
         (",gene1,gene2", "{n},{a},{b}"),
         ("", "{n},{a},{b}"),
+        ("", "{a} {b} {}"),
         ("gene1,gene2,year", "{a},{b},200{n}"),
         ("gene1,gene2,batch", "{a},{b},4"),
         ("PARTICIPANT_A¦INTERACTION_TYPE¦PARTICIPANT_B", "{a}¦in-complex-with¦{b}"),
@@ -83,6 +88,7 @@ fn what_falls_or_is_unclear_is_no_weight_and_the_suggested_columns_work() {
         network(edge_table(&format!("a,b,{title}"), "{a},{b},{w}"))
             .refuses(&["no weight", "--columns net1.txt=1,2"]);
     }
+    network(edge_table("a,b,weight", "{a},{b},{n}0%")).refuses(&["line 2", "70%"]);
     network("A B 1e-40\nA C 0.01\n").refuses(&["no weight"]);
     let unclear = [
         ("gene1,gene2,foo", "{a},{b},{w}", "1,2,3"),
@@ -137,6 +143,10 @@ fn only_samples_are_correlated() {
         ("EntrezGeneID,gene,P1,P2,P3,P4,txStart,gc_content", "71{n},{g},{v},{n}000,0.4{n}"),
         ("ctrl_1,ctrl_2,heat_1,heat_2,batch,symbol,baseMean", "{v},3,{g},{n}.5"),
         ("gene,s1,s2,s3,s4 / ,-,-,-,-", "{g},{v}"),
+        ("gene,Head,Left,Right,Tail,cluster", "{g},{v},{n}"),
+        ("gene,Gut,Head,Leg,Thorax", "{g},{v}"),
+        ("tracking_id,locus,s1,s2,s3,s4", "{g},chr1:{n}-99,{v}"),
+        ("Hugo_Symbol,Entrez_Gene_Id,s1,s2,s3,s4", "{g},0,{v}"),
         ("gene,s1,s2,s3,s4 / N_unmapped,900,1200,1500,2500 / __no_feature,90,100,120,200", "{g},{v}"),
     ];
     for (header, row) in forms {
@@ -146,6 +156,7 @@ fn only_samples_are_correlated() {
         "logFC,AveExpr,t,P.Value",
         "baseMean,log2FoldChange,lfcSE,stat",
         "Length,EffectiveLength,TPM,NumReads",
+        "mean_a,mean_b,log2FC,tstat",
     ] {
         network(matrix(&format!("gene,{header}"), "{g},{v}")).refuses(&["statistics"]);
     }
@@ -202,6 +213,8 @@ fn the_go_columns_of_annotation_tools_all_count() {
         ",term,gene,score / 5,GO:0000001,A,1 / 2,GO:0000002,A,3 / 9,GO:0000001,B,1 / 4,GO:0000002,B,0",
         "gene,term,negated / A,GO:0000001,False / A,GO:0000002,False / B,GO:0000001,False / C,GO:0000001,True",
         "A¦involved in¦GO:0000001 / A¦located in¦GO:0000002 / B¦involved in¦GO:0000001 / C¦not involved in¦GO:0000001",
+        "qpid¦type¦score¦id¦desc / A¦DE¦1.5¦1.0¦a kinase / A¦BP_ARGOT¦7.5¦0000001¦x / A¦BP_ARGOT¦7.5¦0000002¦y / B¦BP_ARGOT¦7.5¦0000001¦x",
+        "GO_ID¦Description¦Genes / GO:0000001¦a process¦A, B / GO:0000002¦another one¦A",
         "gene,GO:0000001,GO:0000002 / A,1,1 / B,1,0 / C,0,0",
         ",GO:0000001,GO:0000002 / A,TRUE,TRUE / B,TRUE,FALSE / C,FALSE,NA",
         "term,A,B,C / GO:0000001,1,1,0 / GO:0000002,1,0,0",
@@ -232,6 +245,14 @@ fn other_terms_are_found_by_title_in_lists_or_in_a_matrix() {
     network("A B\n")
         .annotations(table("gene,pathway,complex / A,x,p / B,y,q"))
         .refuses(&["--columns annotations.txt=1,2"]);
+}
+
+#[test]
+fn marks_without_titles_are_no_terms_and_uniprots_kinds_of_name_no_names() {
+    network("A B\n").annotations(table("A,0,1 / B,1,0 / C,1,1")).refuses(&["would be 0 and 1"]);
+    let mapping =
+        table("P04637¦Gene_Name¦TP53 / P04637¦GeneID¦7157 / Q13315¦Gene_Name¦ATM / Q13315¦GeneID¦472");
+    assert_eq!(network("7157 472\n").aliases(&mapping).load().0.proteins.symbols, ["ATM", "TP53"]);
 }
 
 #[test]

@@ -73,6 +73,10 @@ impl EdgeColumns {
                 return Err(refusal(sample, "its first column may be names or row numbers", Some([a, b])));
             }
         }
+        // NetworkX writes `{}`, or `{'weight': 0.5}`.
+        columns.retain(|&column| {
+            column != 2 || !sample.rows().iter().all(|row| ["{}", "{'weight':"].contains(&row.get(2)))
+        });
         match columns[..] {
             [a, b] => Ok(Self { ends: [a, b], ..Self::default() }),
             [a, b, weight] if holds_p_values(sample, weight) => Err(no_weight(sample, [a, b], weight)),
@@ -101,7 +105,8 @@ impl EdgeColumns {
         };
         let has_number = |&column: &usize| {
             sample.is_numeric(column)
-                || (sample.title(column).is_weight() && sample.cells(column).any(is_number))
+                || (sample.title(column).is_weight()
+                    && sample.cells(column).any(|cell| cell.contains(char::is_numeric)))
         };
         let numbers: Vec<usize> = columns.iter().copied().filter(is_free).filter(has_number).collect();
         let titled = |test: &dyn Fn(&Title) -> bool| {
@@ -112,7 +117,9 @@ impl EdgeColumns {
         let plainest: [&dyn Fn(&Title) -> bool; 4] = [
             &|title| title.is(&["weight edge"]) && title.has("weight"),
             &|title| title.is(&["score combined"]),
-            &|title| title.is_weight() && !title.has("count freq frequency value support overlap"),
+            &|title| {
+                title.is_weight() && !title.has("count freq frequency value support overlap identity pident")
+            },
             &Title::is_weight,
         ];
         let weights = plainest.into_iter().map(titled).find(|found| !found.is_empty()).unwrap_or_default();
@@ -164,17 +171,19 @@ pub fn titled_ends(sample: &Sample) -> Vec<[usize; 2]> {
         .columns()
         .into_iter()
         .any(|it| title(it).is_name() || (title(it).is_empty() && sample.is_text(it)));
+    let has_named_things = all.iter().any(|&column| is_thing(column) && sample.is_text(column));
     let are_mates = |&[a, b]: &[usize; 2]| {
         let is_marked = |(first, second): (&str, &str)| {
             SIDES[0].into_iter().zip(SIDES[1]).any(|marks| marks == (first, second))
                 || (is_in(first, ENDS[0]) && is_in(second, ENDS[1]))
         };
         let differences: Vec<_> = title(a).words().zip(title(b).words()).filter(|(a, b)| a != b).collect();
-        // A matrix may call its samples A and B, or number them.
+        // A matrix may call its samples A and B, or left and right, or number them.
         let has_third =
             || sample.position(&sample.heading(a).replace('1', "3")).is_some_and(|third| third != a);
-        let are_samples =
-            sample.is_numeric(a) && ((has_named_rows && !title(a).is_name() && !is_end(a)) || has_third());
+        let are_samples = sample.is_numeric(a)
+            && (has_third()
+                || (!title(a).is_name() && if is_end(a) { has_named_things } else { has_named_rows }));
         title(a).words().count() == title(b).words().count()
             && matches!(differences[..], [only] if is_marked(only))
             && !are_samples
@@ -194,20 +203,25 @@ pub fn titled_ends(sample: &Sample) -> Vec<[usize; 2]> {
     });
     // Titles of two forms, as `TF` and `target gene`, or `gene` and `partner`.
     names.retain(|&column| is_end(column) || is_thing(column));
-    match names[..] {
-        [a, b] if pairs.is_empty() && (is_end(a) || is_end(b)) => vec![[a, b]],
+    if let [a, b] = names[..]
+        && pairs.is_empty()
+        && (is_end(a) || is_end(b))
+        && sample.is_text(a) == sample.is_text(b)
+    {
+        pairs.push([a, b]);
+    }
+    // Cytoscape names each edge, and numbers its ends in its own way.
+    let names_edges = |&column: &usize| {
+        title(column).has("name") && sample.holds(column, |cell| split_edge_name(cell).is_some())
+    };
+    match sample.columns().into_iter().filter(names_edges).min_by_key(|&column| title(column)) {
+        Some(column) if pairs.first().is_none_or(|pair| !sample.is_text(pair[0])) => vec![[column; 2]],
         _ => pairs,
     }
 }
 
-/// The ends by what the columns hold: Cytoscape's names, or the only two that could be names.
+/// The only two columns that could be names, or that share some.
 fn untitled_ends(sample: &Sample, columns: &[usize]) -> Option<[usize; 2]> {
-    let names_edges = |&&column: &&usize| {
-        sample.title(column).has("name") && sample.holds(column, |cell| split_edge_name(cell).is_some())
-    };
-    if let Some(&column) = columns.iter().filter(names_edges).min_by_key(|&&column| sample.title(column)) {
-        return Some([column; 2]);
-    }
     let could_be = |&column: &usize| {
         let title = sample.title(column);
         let is_other = title.is_remark() || title.is_weight() || title.is(&["id"]) || sample.is_index(column);

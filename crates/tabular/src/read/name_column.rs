@@ -2,6 +2,7 @@
 
 use super::sample::Sample;
 use super::title::THINGS;
+use crate::spelling::is_digits;
 
 /// Why a column may hold the rows' names, surest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,6 +29,14 @@ fn sign(sample: &Sample, column: usize) -> Option<Sign> {
     let is_prose = sample.holds(column, |cell| cell.contains(' '));
     Some(match () {
         () if sample.has_fractions(column) || sample.cells(column).next().is_none() => return None,
+        // Cufflinks' `locus` is a place on a chromosome.
+        () if sample.holds(column, |cell| {
+            cell.split_once(':')
+                .is_some_and(|(_, span)| span.split('-').filter(|it| is_digits(it)).count() == 2)
+        }) =>
+        {
+            return None;
+        }
         () if sample.is_index(column) => Sign::Index,
         () if title.is_name() && is_prose => Sign::Text,
         () if title.is_name() && title.has("symbol") => Sign::Symbol,

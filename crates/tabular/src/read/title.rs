@@ -5,14 +5,14 @@ pub const THINGS: &str = "gene protein prot node vertex interactor participant l
     probeset transcript concept entity item member var";
 /// Kinds of name.
 const NAMES: &str =
-    "id identifier name symbol accession entrez ensembl ensg ensp uniprot swissprot refseq hgnc";
+    "id identifier name symbol accession entrez ensembl ensg ensp uniprot swissprot refseq hgnc hugo";
 /// Words that can go with those and leave the title a name's.
 const MODIFIERS: &str = "official stable external preferred primary systematic standard alt tag ref acc ac kb \
     object product string seq sequence ncbi mgi sgd tair flybase tracking";
 /// The words for the two ends of an edge.
 pub const ENDS: [&str; 2] = [
-    "source src from bait regulator tf head left first parent ligand",
-    "target dst dest to prey tail right second child receptor partner neighbor neighbour subject",
+    "source src from bait regulator tf head left first parent ligand qseqid",
+    "target dst dest to prey tail right second child receptor partner neighbor neighbour subject sseqid",
 ];
 /// Marks that tell two columns of one kind apart, each above its mate.
 pub const SIDES: [[&str; 7]; 2] =
@@ -25,7 +25,8 @@ pub const WEIGHTS: &str = "weight w wt score confidence conf strength similarity
 /// Numbers that fall as a finding grows stronger.
 pub const P_VALUES: &str = "pvalue pval pv padj adjp qvalue qval evalue fdr lfdr bfdr fwer bonferroni bh";
 /// Like those, but samples can be called so too.
-const DISTANCES: &str = "p q e distance dist dissimilarity divergence euclidean cost rank ranking mr error";
+const DISTANCES: &str =
+    "p q e distance dist dissimilarity divergence euclidean cost rank ranking mr error path hop";
 /// What describes a row, and is neither a name nor a weight.
 pub const REMARKS: &str = "index idx row rowname no suid key year date pmid pubmed publication reference taxon \
     taxid tax organism species type kind interaction relation method direction directed sign mor effect \
