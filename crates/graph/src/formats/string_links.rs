@@ -42,7 +42,7 @@ pub fn read(
     let is_scaled = !sample.mostly(|row| row.number(combined, "").is_ok_and(|score| score > 1.0));
     let (scale, threshold) =
         (if is_scaled { 1.0 } else { 1000.0 }, f32::from(request.inputs.string_threshold));
-    let passes = |score: f32| (1000.0 * score).round() >= threshold;
+    let passes = |score: f32| 1000.0 * score + 0.5 >= threshold;
     let mut scores = vec![0.0; chosen.len()];
     let rows = lines.for_each_row(sample, |row| {
         if !passes(row.number(combined, "combined score")? / scale) {

@@ -73,6 +73,7 @@ impl Frame {
         self.coded(row, column).map_or("", |(_, text)| text)
     }
 
+    #[inline]
     pub(super) fn is_missing(&self, row: usize, column: usize) -> bool {
         self.number(row, column).map_or_else(|| self.text(row, column).is_empty(), f64::is_nan)
     }

@@ -1,7 +1,5 @@
 //! Numbers as spreadsheets write them.
 
-use std::str::FromStr;
-
 use crate::spelling::without_decimal_zero;
 
 /// What a table's first rows show about its decimal mark.
@@ -27,7 +25,12 @@ impl DecimalMark {
     }
 
     /// The number in `cell`, or what is wrong with it.
-    pub fn parse<T: FromStr>(self, cell: &str) -> Result<T, &'static str> {
+    #[inline]
+    pub fn parse(self, cell: &str) -> Result<f64, &'static str> {
+        // Most scores and counts are whole numbers, which are quicker to read.
+        if let Ok(whole) = cell.parse::<u32>() {
+            return Ok(whole.into());
+        }
         let grouping = match self {
             Self::Point => Some(','),
             Self::Either => None,

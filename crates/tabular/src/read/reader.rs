@@ -48,8 +48,11 @@ impl Lines {
     ) -> Result<u64, Error> {
         let (mut row, mut count) = (Row::of_cells(self.path(), 0, &[]), 0);
         let mut visit_filled = |row: &Row| {
-            count += u64::from(row.width() > 0);
-            if row.width() > 0 { visit(row) } else { Ok(()) }
+            if row.width() == 0 {
+                return Ok(());
+            }
+            count += 1;
+            visit(row)
         };
         if let Some(frame) = &self.frame {
             row.frame = Some(frame.clone());

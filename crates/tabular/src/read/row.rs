@@ -97,11 +97,13 @@ impl Row {
     }
 
     /// The finite number in `column`, which an error calls `what`.
+    #[inline]
     pub fn number(&self, column: usize, what: &str) -> Result<f32, Error> {
         self.precise_number(column, what).map(|number| number as f32)
     }
 
     /// Like [`number`](Self::number), in double precision.
+    #[inline]
     pub fn precise_number(&self, column: usize, what: &str) -> Result<f64, Error> {
         match self.stored_number(column) {
             Some(number) if number.abs() <= f64::from(f32::MAX) => Ok(number),
@@ -121,6 +123,7 @@ impl Row {
     }
 
     /// Like [`number`](Self::number), but `None` for a cell that marks a missing value.
+    #[inline]
     pub fn optional_number(&self, column: usize, what: &str) -> Result<Option<f32>, Error> {
         let is_marked = |cell: &str| !cell.ends_with(|last: char| last.is_ascii_digit()) && is_missing(cell);
         if self.stored_number(column).map_or_else(|| is_marked(self.get(column)), f64::is_nan) {
@@ -135,8 +138,9 @@ impl Row {
         self.frame.as_ref()?.number(self.line as usize, column)
     }
 
+    #[inline]
     fn parse(&self, cell: &str, what: &str) -> Result<f64, Error> {
-        let problem = match self.decimal_mark.parse::<f64>(cell) {
+        let problem = match self.decimal_mark.parse(cell) {
             Ok(number) if number.abs() <= f64::from(f32::MAX) => return Ok(number),
             Ok(_) => "is not a finite number below 3e38",
             Err(problem) => problem,

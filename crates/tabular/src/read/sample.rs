@@ -365,9 +365,10 @@ impl Sample {
 }
 
 /// Whether `row` is the `header` again, which may have been given a corner.
+#[inline]
 pub(super) fn repeats(header: &Row, row: &Row) -> bool {
     let corner = usize::from(header.width() == row.width() + 1 && header.get(0).is_empty());
-    header.cells().skip(corner).eq(row.cells())
+    header.get(corner) == row.get(0) && header.cells().skip(corner).eq(row.cells())
 }
 
 pub(super) fn is_comment(line: &str) -> bool {
