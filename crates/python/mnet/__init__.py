@@ -1,9 +1,9 @@
 """Protein function prediction from functional association networks. Start with `MNet` or `Discovery`."""
 
+from mnet._data import Expression, Matrix
 from mnet._dataset import Dataset
 from mnet._discovery import Discovery
 from mnet._estimator import MnetWarning, NotFittedError
-from mnet._inputs import Expression, Matrix
 from mnet._model import MNet
 from mnet._native import VERSION
 from mnet._results import Evaluation, Explanation, Query

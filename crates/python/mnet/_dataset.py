@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from mnet import _native
+from mnet._data import Data, Matrix, Path, Paths
 from mnet._estimator import warn
-from mnet._inputs import Data, Matrix, Path, Paths
 from mnet._job import KEYS, Job, Loaded, job
 
 

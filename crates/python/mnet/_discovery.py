@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from mnet import _inputs, _native
+from mnet._data import Data, Input, Path, text
 from mnet._estimator import Estimator, NotFittedError, warn
-from mnet._inputs import Data, Input, Path
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -122,10 +122,8 @@ class Discovery(Estimator):
             left_out = Filter(check_tags, [], stop_list, kinds)
         else:
             cells = stop_list.to_numpy().ravel() if hasattr(stop_list, "to_numpy") else stop_list
-            left_out = Filter(check_tags, [_inputs.text(cell) for cell in cells], None, kinds)
-        answers, warnings = self._fitted().answer(
-            _inputs.text(a), None if c is None else _inputs.text(c), top, left_out, self.threads
-        )
+            left_out = Filter(check_tags, [text(cell) for cell in cells], None, kinds)
+        answers, warnings = self._fitted().answer(text(a), None if c is None else text(c), top, left_out, self.threads)
         warn(warnings)
         return answers
 

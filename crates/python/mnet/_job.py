@@ -11,8 +11,8 @@ from numbers import Integral
 from typing import Any
 
 from mnet import _inputs, _native
+from mnet._data import Data, Input, Names, Path, Paths
 from mnet._estimator import Default
-from mnet._inputs import Data, Input, Names, Path, Paths
 
 # The section and key that each argument has in a config.
 KEYS = {

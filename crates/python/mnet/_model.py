@@ -9,8 +9,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 from mnet import _inputs, _native
+from mnet._data import Data, Names, Path, Paths, text
 from mnet._estimator import Estimator, NotFittedError, default, warn
-from mnet._inputs import Data, Names, Path, Paths
 from mnet._job import job, listing
 from mnet._results import Evaluation, Explanation, Query
 
@@ -265,7 +265,7 @@ class MNet(Estimator):
 
     def explain(self, protein: str | int, term: str | int, *, sequences: Data = None) -> Explanation:
         """The annotated proteins and the networks that carry the score of a term, given by identifier or name."""
-        return Explanation(**self._fitted(sequences).explain(_inputs.text(protein), _inputs.text(term), self.threads))
+        return Explanation(**self._fitted(sequences).explain(text(protein), text(term), self.threads))
 
     def evaluate(
         self,

@@ -6,8 +6,8 @@ import pandas as pd
 from numpy.typing import NDArray
 from typing_extensions import Self
 
+from mnet._data import Input, Path
 from mnet._discovery import Filter, Records
-from mnet._inputs import Input, Path
 from mnet._job import Job
 
 __all__ = [

@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from pandas.api.types import is_float_dtype, is_integer_dtype, is_numeric_dtype
 
-from mnet._inputs import Coded, Columns, Data, Expression, Kind, Matrix, Profiles, text
+from mnet._data import Coded, Columns, Data, Expression, Kind, Matrix, Profiles, text
 
 EXPECTED: dict[Kind, str] = {
     "network": "a network must be a path, a DataFrame, a NetworkX graph, a matrix, an Expression or an AnnData",
@@ -70,7 +70,17 @@ def is_sparse_frame(frame: pd.DataFrame) -> bool:
 
 
 def coded(cells: Iterable[Any]) -> Coded:
-    codes, distinct = pd.factorize(cells if isinstance(cells, pd.Series | pd.Index) else series(cells))
+    cells = cells if isinstance(cells, pd.Series | pd.Index) else series(cells)
+    if cells.dtype == object or getattr(cells.dtype, "storage", None) == "python":
+        # Equal names are mostly one object, and addresses are much quicker to tell apart than texts.
+        objects = np.asarray(cells.array, dtype=object)
+        places, addresses = pd.factorize(np.frombuffer(objects.tobytes(), np.intp))
+        if 4 * len(addresses) < len(objects):
+            examples = np.empty(len(addresses), np.intp)
+            examples[places] = np.arange(len(objects))
+            texts, codes = coded(objects[examples])
+            return texts, codes[places]
+    codes, distinct = pd.factorize(cells)
     return [text(cell) for cell in distinct.tolist()], codes.astype(np.int32)
 
 
@@ -174,9 +184,8 @@ def checked(values: Any) -> Any:
 def entries(values: Any) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.float64]]:
     """The row, column and value of each entry but the zeros."""
     if is_sparse(values):
-        stored = values.tocoo()
-        kept = stored.data != 0
-        return stored.row[kept], stored.col[kept], stored.data[kept].astype(np.float64)
+        stored, kept = values.tocoo(copy=False), slice(None) if values.data.all() else values.data != 0
+        return stored.row[kept], stored.col[kept], stored.data[kept].astype(np.float64, copy=False)
     rows, columns = np.nonzero(values)
     return rows, columns, values[rows, columns].astype(np.float64)
 
@@ -186,6 +195,16 @@ def axis(names: Iterable[Any] | None, length: int, what: str) -> Coded:
     if len(codes) != length:
         raise ValueError(f"a matrix has {length} {what}, but {len(codes)} names for them")
     return texts, codes
+
+
+def is_symmetric(values: Any) -> bool:
+    if not is_sparse(values):
+        return np.array_equal(values, values.T)
+    # Sums in both directions rule out most other matrices without transposing them.
+    if not np.allclose(values.sum(axis=0).ravel(), values.sum(axis=1).ravel(), rtol=1e-2):
+        return False
+    mirrored = values.T.tocsr()
+    return all(np.array_equal(getattr(values, part), getattr(mirrored, part)) for part in ("indptr", "indices", "data"))
 
 
 def from_adjacency(matrix: Matrix) -> Columns:
@@ -200,10 +219,10 @@ def from_adjacency(matrix: Matrix) -> Columns:
     seconds, second_codes = (firsts, first_codes) if matrix.columns is None else axis(matrix.columns, width, "columns")
     rows, columns, weights = entries(values)
     # Its other half would be read, and reported as repeats, for nothing.
-    if firsts == seconds and np.array_equal(first_codes, second_codes) and not (values != values.T).sum():
-        upper = rows <= columns
-        rows, columns, weights = rows[upper], columns[upper], weights[upper]
-    ends = [(firsts, first_codes[rows]), (seconds, second_codes[columns])]
+    if firsts == seconds and np.array_equal(first_codes, second_codes) and is_symmetric(values):
+        upper = np.flatnonzero(rows <= columns)
+        rows, columns, weights = rows.take(upper), columns.take(upper), weights.take(upper)
+    ends = [(firsts, first_codes.take(rows)), (seconds, second_codes.take(columns))]
     return Columns([*ends, weights], is_entries=True, nodes=firsts if firsts == seconds else firsts + seconds)
 
 

@@ -30,7 +30,7 @@ enum Cells<'py> {
     Numbers(PyReadonlyArray1<'py, f64>),
 }
 
-/// An `mnet._inputs.Profiles`: genes by samples, in compressed sparse rows or else dense.
+/// An `mnet._data.Profiles`: genes by samples, in compressed sparse rows or else dense.
 #[derive(FromPyObject)]
 struct Profiles<'py> {
     genes: Vec<String>,
