@@ -2,8 +2,10 @@
 
 use std::fs;
 use std::path::Path;
+use std::sync::Arc;
 
 use mnet::data::{Inputs, Members, Purpose, Source};
+use mnet::query::GeneRanker;
 use mnet::{DatasetBuilder, Method, Model, PredictOptions, Predictor, Settings, Silent};
 use mnet_store::Arrays;
 use rand::RngExt;
@@ -33,15 +35,16 @@ fn resealed(file: &[u8], edit: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
 /// Asks every kind of question. An error is a fair answer, and a panic is not.
 fn exercise(model: Model) {
     Model::read(&bytes_of(&model)[..]).expect("what opened can be stored again");
-    let predictor = Predictor::new(model).unwrap();
-    let (model, all) = (predictor.model(), predictor.model().all_proteins().ids());
+    let model = Arc::new(model);
+    let predictor = Predictor::new(model.clone()).unwrap();
+    let all = model.all_proteins().ids();
     let _ = (model.labels_table(), model.terms_table(), model.weights_table());
     let _ = predictor.predict(&all, &PredictOptions::default(), &Silent).map(|found| found.table());
     let _ = model.terms().last().map(|(term, _)| predictor.explain(all[0], term).map(|found| found.table()));
     let names: Vec<&String> =
         model.dataset().proteins.names.iter().map(|(name, _)| name).step_by(9).collect();
-    let _ =
-        predictor.query(&model.proteins(&names), &Default::default(), 0).map(|found| found.ranking_table());
+    let ranker = GeneRanker::new(model.clone()).unwrap();
+    let _ = ranker.query(&model.proteins(&names), &Default::default()).map(|found| found.ranking_table());
 }
 
 #[test]

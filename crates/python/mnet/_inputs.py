@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator, Mapping
 
-from mnet._data import Data, Input, Kind, Names, text
+from mnet._data import Columns, Data, Input, Kind, Names, Paths, text
 
 
 def source(data: Data, kind: Kind = "table") -> Input:

@@ -80,8 +80,8 @@ def coded(cells: Iterable[Any]) -> Coded:
             examples[places] = np.arange(len(objects))
             texts, codes = coded(objects[examples])
             return texts, codes[places]
-    codes, distinct = pd.factorize(cells)
-    return [text(cell) for cell in distinct.tolist()], codes.astype(np.int32)
+    numbers, distinct = pd.factorize(cells)
+    return [text(cell) for cell in distinct.tolist()], numbers.astype(np.int32)
 
 
 def series(cells: Iterable[Any]) -> pd.Series[Any]:

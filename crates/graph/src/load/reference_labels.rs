@@ -32,18 +32,35 @@ impl ReferenceLabels<'_> {
     }
 
     /// Each term's `own` members with theirs. Their `direct` terms lose those that the species cannot have, and has not.
-    pub fn pooled_sizes(&self, ontology: &Ontology, direct: &mut [Vec<u32>], own: &[usize], least: usize, notes: &mut Vec<Message>) -> Vec<usize> {
+    pub fn pooled_sizes(
+        &self,
+        ontology: &Ontology,
+        direct: &mut [Vec<u32>],
+        own: &[usize],
+        least: usize,
+        notes: &mut Vec<Message>,
+    ) -> Vec<usize> {
         if !self.adds_terms || direct.is_empty() {
             return own.into();
         }
-        let pooled = |direct: &[Vec<u32>]| -> Vec<usize> { term_sizes(direct, ontology).iter().zip(own).map(|(theirs, own)| theirs + own).collect() };
+        let pooled = |direct: &[Vec<u32>]| -> Vec<usize> {
+            term_sizes(direct, ontology).iter().zip(own).map(|(theirs, own)| theirs + own).collect()
+        };
         let Some(taxa) = self.taxa else { return pooled(direct) };
         let mut impossible = impossible_terms(ontology, taxa, self.homology, direct);
-        impossible.is_impossible.iter_mut().zip(own).for_each(|(is_impossible, &own)| *is_impossible &= own == 0);
+        impossible
+            .is_impossible
+            .iter_mut()
+            .zip(own)
+            .for_each(|(is_impossible, &own)| *is_impossible &= own == 0);
         let sizes = pooled(direct).into_iter().zip(&impossible.is_impossible);
         let left_out = sizes.filter(|&(size, &is_impossible)| is_impossible && size >= least.max(1)).count();
         if left_out > 0 {
-            let note = format!("left out {} of the references, since {}; keep them with ", counted(left_out, "term"), impossible.reason);
+            let note = format!(
+                "left out {} of the references, since {}; keep them with ",
+                counted(left_out, "term"),
+                impossible.reason
+            );
             notes.push(message!(note, OptionKey::new("no-taxon-constraints").on()));
         }
         let mut propagator = ontology.propagator();

@@ -20,7 +20,8 @@ pub struct Hallmark {
 /// Aminoacyl-tRNA ligases, which every cell has.
 const UNIVERSAL: Hallmark = Hallmark { terms: &["GO:0004812"], least: 10, absent_below: 0.6 };
 /// The nuclear pore and vesicle coats. Bacteria reach 1%, and Plasmodium 29%.
-pub const EUKARYOTE: Hallmark = Hallmark { terms: &["GO:0005643", "GO:0030120"], least: 10, absent_below: 0.1 };
+pub const EUKARYOTE: Hallmark =
+    Hallmark { terms: &["GO:0005643", "GO:0030120"], least: 10, absent_below: 0.1 };
 /// Nuclear receptors and the ligands of Frizzled, which sponges have already. Fungi and protists reach 8%.
 pub const ANIMAL: Hallmark = Hallmark { terms: &["GO:0004879", "GO:0005109"], least: 10, absent_below: 0.2 };
 /// The thylakoid membrane. Humans reach 37%, through proteins of mitochondria and the cytosol.
@@ -47,7 +48,8 @@ impl<'a> Census<'a> {
         }
         let sequences = homology.sequences.iter().skip(terms.len()).filter(|it| !it.is_empty()).count();
         let census = Self { homology, ontology, terms, is_hit };
-        (sequences >= SMALLEST_PROTEOME && census.share(&UNIVERSAL) >= Some(UNIVERSAL.absent_below)).then_some(census)
+        (sequences >= SMALLEST_PROTEOME && census.share(&UNIVERSAL) >= Some(UNIVERSAL.absent_below))
+            .then_some(census)
     }
 
     /// The share of a reference's hallmark proteins that have a homologue, in the reference where it is highest.

@@ -30,7 +30,9 @@ impl Impossible {
     /// translation in a bacterium too, but a mitochondrion's protein is there in no organelle.
     pub fn generalise(&self, terms: &mut Vec<u32>, ontology: &Ontology, propagator: &mut Propagator) {
         let impossible: Vec<u32> = terms.extract_if(.., |term| self.is_impossible[*term as usize]).collect();
-        let holds = |&&term: &&u32| !self.is_impossible[term as usize] && !ontology.terms()[term as usize].name.contains("organelle");
+        let holds = |&&term: &&u32| {
+            !self.is_impossible[term as usize] && !ontology.terms()[term as usize].name.contains("organelle")
+        };
         terms.extend(propagator.closure(impossible).iter().filter(holds));
     }
 }

@@ -31,7 +31,12 @@ fn the_demo_is_named_the_same_on_one_thread_and_survives_an_export() {
     assert!((3500..=4000).contains(&summary.proteins) && dataset.aspects.len() == 3);
     assert!(dataset.proteins.symbols.iter().all(|symbol| !symbol.is_empty()));
     assert!(dataset.aspects.iter().flat_map(|labels| &labels.terms).all(|term| !term.name.is_empty()));
-    let alone = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(|| demo(mnet_graph::Purpose::Evaluate)).unwrap();
+    let alone = rayon::ThreadPoolBuilder::new()
+        .num_threads(1)
+        .build()
+        .unwrap()
+        .install(|| demo(mnet_graph::Purpose::Evaluate))
+        .unwrap();
     assert!(alone.0 == dataset && alone.1 == summary);
     assert_export_loads_back(&dataset);
 }
