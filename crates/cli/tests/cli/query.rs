@@ -19,7 +19,7 @@ fn a_module_finds_its_other_members_through_its_own_network() {
     assert!(mean(&sandbox.table("out/metrics.tsv"), &[("metric", "auc")], "value") > 0.9);
     assert_eq!(sandbox.read("out/unmatched.tsv"), "name\treason\nnobody\tunknown\n");
 
-    sandbox.write("list.txt", MODULE.split(' ').rev().collect::<Vec<_>>().join("\r\n"));
+    sandbox.write("list.txt", MODULE.split(' ').rev().chain(["nobody"]).collect::<Vec<_>>().join("\r\n"));
     sandbox.ok("query model.mnet --genes-file list.txt --top 6 --out again --threads 1");
     for file in
         ["ranking.tsv", "metrics.tsv", "enrichment.tsv", "query.html", "subnetwork.svg", "subnetwork.graphml"]
@@ -33,18 +33,17 @@ fn a_candidate_has_supporters_and_a_list_without_a_theme_scores_low() {
     let sandbox = trained("--method frequency");
     let text = sandbox.ok(&format!("query model.mnet {MODULE} X1 --top 6 --out out")).stdout;
     assert!(text.contains("contribute nothing") && text.contains("(1): X1\n"), "{text}");
-    assert!(text.contains("14 of 18  all     M2") && !text.contains("hardly predict"), "{text}");
-    // `good` joins P20 to P2, P14, P26, P38, P62 and P98, and `noise` to P44.
+    assert!(text.contains("13 of 18  all     M2") && !text.contains("hardly predict"), "{text}");
     let support = sandbox.table("out/support.tsv");
-    let direct = matching(&support, &[("protein", "P20"), ("via", "")]);
-    assert!(direct.len() >= 3);
-    for row in direct {
-        let expected = match &*row["supporter"] {
-            "P2" | "P14" | "P26" => "good",
-            "P44" => "noise",
-            other => panic!("{other} is no listed neighbour"),
-        };
-        assert_eq!(row["networks"], expected);
+    assert!(matching(&support, &[("via", "")]).len() >= 12);
+    for row in &support {
+        let [gene, supporter] = ["protein", "supporter"].map(|it| row[it][1..].parse::<usize>().unwrap());
+        let step = gene.abs_diff(supporter).min(120 - gene.abs_diff(supporter));
+        match step {
+            6 | 18 | 42 => assert_eq!((&*row["via"], &*row["networks"]), ("", "good")),
+            1 | 8 | 24 => assert_eq!((&*row["via"], &*row["networks"]), ("", "noise")),
+            _ => assert_ne!(row["via"], ""),
+        }
     }
     let best = |file| {
         mean(
@@ -154,9 +153,15 @@ fn a_held_out_gene_does_not_reach_the_weights_of_its_fold() {
     sandbox.ok("train --network networks --annotations labels.tsv --min-members 1 --out model.mnet");
     sandbox.ok("query model.mnet A B --out out");
     assert!(mean(&sandbox.table("out/weights.tsv"), &[("network", "pair")], "weight") > 0.7);
-    // With equal weights the held-out gene comes after the other's two neighbours; by `pair` alone, after one.
+    // The fold that holds out B sees what a query for A alone sees, and the other mirrors it.
+    let place_of_b = |model| {
+        let rows = table(&sandbox.ok(&format!("query {model} A --format tsv")).stdout);
+        1 + matching(&rows, &[("role", "candidate")]).iter().position(|row| row["protein"] == "B").unwrap()
+    };
     let precision = mean(&sandbox.table("out/metrics.tsv"), &[("metric", "average_precision")], "value");
-    assert!((precision - 1.0 / 3.0).abs() < 1e-9, "{precision}");
+    assert!((precision - 1.0 / place_of_b("model.mnet") as f64).abs() < 1e-9, "{precision}");
+    sandbox.ok("train --network networks/pair.tsv --out pair.mnet");
+    assert!(place_of_b("pair.mnet") < place_of_b("model.mnet"));
 }
 
 #[test]

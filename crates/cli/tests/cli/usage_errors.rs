@@ -26,7 +26,7 @@ fn a_missing_or_misplaced_argument_is_named() {
         &["sw belongs to no flag", "commas"],
     );
     sandbox.fails("inspect --network networks/good.tsv,networks/noise.tsv", 2, &["spaces, not commas"]);
-    sandbox.fails("evaluate --network networks", 2, &["known labels with --annotations"]);
+    sandbox.fails("evaluate --network networks --out out", 2, &["known labels with --annotations"]);
     sandbox.fails("train --annotations labels.tsv --out m", 2, &["give --network, or"]);
     sandbox.fails(&format!("train {MODULES} --out networks"), 2, &["where a file is to be written"]);
     sandbox.fails(&format!("train {MODULES} --out new/"), 2, &["where a file is to be written"]);

@@ -94,7 +94,7 @@ impl GeneRanker {
         }
         let enrichment = self.model.enrichment(genes, options.background.as_ref())?;
         let (predictability, calibration) =
-            cross_validate(&self.networks, &listed, &negatives, &candidates, options.seed)?;
+            cross_validate(&self.networks, &listed, &[&negatives[..], &candidates].concat(), options.seed)?;
 
         let ranking = self.networks.rank(&listed, &negatives)?;
         let ranked = highest_first(ranking.evidence.iter().map(|&it| it.into())).into_iter().map(|at| {

@@ -60,7 +60,9 @@ fn sign(sample: &Sample, column: usize) -> Option<Sign> {
 pub fn name_column(sample: &Sample, among: &[usize]) -> Option<usize> {
     let rank = |&column: &usize| {
         let (sign, title) = (sign(sample, column)?, sample.title(column));
-        let is_constant = sign >= Sign::Text && sample.is_constant(column);
+        // One gene may fill the first rows, but 0 in every row names none.
+        let is_constant =
+            sample.is_constant(column) && (sign >= Sign::Text || sample.holds(column, |cell| cell == "0"));
         Some((is_constant, sign, title.words().count(), title, column))
     };
     let mut ranked: Vec<_> = among.iter().filter_map(rank).collect();

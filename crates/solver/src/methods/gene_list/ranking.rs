@@ -21,8 +21,8 @@ const HUB_DISCOUNT: f32 = 0.4;
 pub struct ListRanking {
     /// Equal, and marked as a fallback, if no network joins listed genes more than it joins others.
     pub weights: Weights,
-    /// For each gene, from the other genes of the query, as a multiple of the mean absolute evidence. It is exactly
-    /// 0 more than two edges away from them.
+    /// For each gene, from the other genes of the query, as a multiple of the mean that the list gives. It is
+    /// exactly 0 more than two edges away from them.
     pub evidence: Vec<f32>,
     composite: Rows,
     /// What a path counts for passing through each gene.
@@ -45,8 +45,9 @@ impl ListNetworks {
     /// # Panics
     /// If a gene is not among the networks' proteins. No gene may be named twice.
     pub fn rank(&self, listed: &[u32], negatives: &[u32]) -> Result<ListRanking, Error> {
-        // Together the negatives never outweigh the list, or the weights would be learned for them.
-        let negative = -(listed.len() as f32 / negatives.len() as f32).min(1.0);
+        // A few negatives must not vanish beside a long list, and together they must not outweigh it.
+        let balance = listed.len() as f32 / negatives.len() as f32;
+        let negative = -balance.min(balance.sqrt());
         let marks =
             listed.iter().map(|&gene| (gene, 1.0)).chain(negatives.iter().map(|&gene| (gene, negative)));
         let mut marks: Vec<Mark> = marks.collect();
@@ -57,24 +58,32 @@ impl ListNetworks {
         let degrees = damped_degrees(&composite, DAMPING);
         let passages: Vec<f32> = degrees.iter().map(|degree| SECOND_STEP / degree).collect();
 
-        let (mut sent, mut direct) = (vec![0.0; self.genes], vec![Vec::new(); self.genes]);
-        for &(gene, label) in &marks {
-            let own = label / degrees[gene as usize].sqrt();
-            sent[gene as usize] = own;
-            composite[gene as usize]
-                .iter()
-                .for_each(|&(to, weight)| direct[to as usize].push((gene, weight * own)));
-        }
-        let received: Vec<f32> = direct.iter().map(|parts| parts.iter().map(|part| part.1).sum()).collect();
-        let evidence = |gene: usize| {
-            let passed = |&(via, weight): &(u32, f32)| {
-                weight * passages[via as usize] * (received[via as usize] - weight * sent[gene])
+        let spread = |marks: &[Mark]| {
+            let (mut sent, mut direct) = (vec![0.0; self.genes], vec![Vec::new(); self.genes]);
+            for &(gene, label) in marks {
+                let own = label / degrees[gene as usize].sqrt();
+                sent[gene as usize] = own;
+                composite[gene as usize]
+                    .iter()
+                    .for_each(|&(to, weight)| direct[to as usize].push((gene, weight * own)));
+            }
+            let received: Vec<f32> =
+                direct.iter().map(|parts| parts.iter().map(|part| part.1).sum()).collect();
+            let evidence = |gene: usize| {
+                let passed = |&(via, weight): &(u32, f32)| {
+                    weight * passages[via as usize] * (received[via as usize] - weight * sent[gene])
+                };
+                let paths = received[gene] + composite[gene].iter().map(passed).sum::<f32>();
+                paths * agreement(&votes[gene], &weights.values) / degrees[gene].powf(HUB_DISCOUNT)
             };
-            let paths = received[gene] + composite[gene].iter().map(passed).sum::<f32>();
-            paths * agreement(&votes[gene], &weights.values) / degrees[gene].powf(HUB_DISCOUNT)
+            ((0..self.genes).into_par_iter().map(evidence).collect::<Vec<f32>>(), direct)
         };
-        let mut evidence: Vec<f32> = (0..self.genes).into_par_iter().map(evidence).collect();
-        let mean = evidence.iter().map(|it| f64::from(it.abs())).sum::<f64>() / self.genes as f64;
+        let (mut evidence, direct) = spread(&marks);
+        let mean_of =
+            |evidence: &[f32]| evidence.iter().map(|&it| f64::from(it)).sum::<f64>() / self.genes as f64;
+        // The list alone sets the scale, or lowering some genes would raise the rest.
+        marks.retain(|mark| mark.1 > 0.0);
+        let mean = if negatives.is_empty() { mean_of(&evidence) } else { mean_of(&spread(&marks).0) };
         // Adding zero turns -0 into 0, so that the two tie.
         evidence.iter_mut().for_each(|it| *it = (f64::from(*it) / mean.max(f64::MIN_POSITIVE)) as f32 + 0.0);
         Ok(ListRanking { weights, evidence, composite, passages, direct })
