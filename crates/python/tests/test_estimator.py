@@ -78,6 +78,7 @@ def test_arguments_win_over_the_config(files, networks, tmp_path):
     assert MNet("mnet", config=config, lam=1, aspects="bp").fit(networks).parameters_ == {"bp": {"lambda": 1}}
 
 
+@pytest.mark.filterwarnings("ignore:.*too few labels")
 def test_the_signature_shows_the_defaults_that_apply(networks, annotations, content):
     shown = {name: eval(repr(it.default), {"inf": np.inf}) for name, it in inspect.signature(MNet).parameters.items()}
     assert (shown["method"], shown.pop("lam"), shown["min_members"]) == ("mnet-plus", 1.0, 3)
@@ -97,6 +98,7 @@ def test_term_sizes_and_training_labels_are_those_that_went_in(model, annotation
     assert model.terms_.set_index("term").members.to_dict() == annotations.term.value_counts().to_dict()
 
 
+@pytest.mark.filterwarnings("ignore:.*too few labels")
 def test_predict_proba_gives_the_probabilities_of_mnet_plus(networks, annotations):
     chances = MNet("mnet-plus", aspects="bp").fit(networks, annotations).predict_proba(["P96", "P97"])
     assert chances.min() >= 0 and chances.max() <= 1 and list(chances.argmax(axis=1)) == [0, 1]
@@ -164,7 +166,7 @@ def test_bad_parameters_are_refused_by_fit(parameters, error, message, networks,
         (lambda it: it.predict(it.proteins_), TypeError, "not a table"),
         (lambda it: it.predict_scores(aspect="cc"), ValueError, "it has bp, mf"),
         (lambda it: it.predict_proba(), ValueError, "not probabilities"),
-        (lambda it: it.explain("P1", "GO:1"), ValueError, "no term of the model"),
+        (lambda it: it.explain("P1", "GO:9999999"), ValueError, "no term of the model"),
         (lambda it: it.query(["nobody"]), ValueError, "no gene of the list"),
         (lambda it: it.sweep(param="magic"), ValueError, "no method has a parameter"),
         (lambda it: it.evaluate(folds=1), ValueError, "number of folds"),

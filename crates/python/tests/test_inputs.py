@@ -275,6 +275,7 @@ def test_expression_in_any_form_gives_numpys_correlations(density):
         assert "1 genes whose values never vary" in found.summary
 
 
+@pytest.mark.filterwarnings("ignore:.*too few labels")
 def test_a_dataset_serves_many_calls_and_can_be_pickled(networks, annotations, content):
     data = Dataset(networks, annotations, aspects="bp", max_members=math.inf)
     direct = MNet(aspects="bp", max_members=math.inf)
@@ -289,6 +290,7 @@ def test_a_dataset_serves_many_calls_and_can_be_pickled(networks, annotations, c
         Dataset(networks, lam=1)
 
 
+@pytest.mark.filterwarnings("ignore:.*too few labels")
 def test_a_dataset_is_evaluated_without_the_channels_that_share_sources_with_go(networks, annotations):
     edges = networks["good"].set_axis(["protein1", "protein2", "weight"], axis=1)
     mined = np.arange(len(edges)) % 2 * 500

@@ -36,6 +36,7 @@ def reference(tmp_path, monkeypatch):
 
 
 @needs_diamond
+@pytest.mark.filterwarnings("ignore:.*too few labels")
 def test_a_species_without_labels_and_then_new_proteins_get_their_families(reference):
     model = mnet.MNet("mnet-plus").fit(sequences=species("P"), references=reference)
     assert list(model.predict(["P3", "P17"], top_k=1).term) == ["family3", "family5"]
