@@ -16,6 +16,7 @@ mod networks;
 mod problem;
 mod propagate;
 mod scores;
+mod screens;
 mod settings;
 mod system;
 #[cfg(test)]

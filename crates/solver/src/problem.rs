@@ -3,9 +3,10 @@
 use std::sync::{Arc, OnceLock};
 
 use mnet_graph::sparse::{row_indices, without_rows};
-use mnet_graph::{Dataset, Hits, Labels, Sparse, Term};
+use mnet_graph::{Dataset, Hits, Labels, Ontology, Sparse, Term};
 
 use crate::networks::Networks;
+use crate::screens::thinned;
 use crate::settings::Weighting;
 
 /// The networks and the training labels. Test labels have no way in.
@@ -103,6 +104,8 @@ pub struct AspectProblem {
     pub(crate) homology: Option<Homology>,
     /// The references' proteins by terms.
     pub(crate) reference_labels: Sparse,
+    ontology: Option<Arc<Ontology>>,
+    without_screens: OnceLock<Option<Box<Self>>>,
     /// Kept for a sweep's next value of lambda.
     pub(crate) alignment: OnceLock<Vec<f64>>,
 }
@@ -126,6 +129,8 @@ impl AspectProblem {
             training_size,
             homology: None,
             reference_labels,
+            ontology: None,
+            without_screens: OnceLock::new(),
             alignment: OnceLock::new(),
         }
     }
@@ -138,7 +143,32 @@ impl AspectProblem {
             hits: homology.hits.clone(),
         });
         let (name, reference_labels) = (aspect.clone(), reference_members.clone());
-        Self { name, homology, reference_labels, ..Self::new(networks, terms[..].into(), labels) }
+        let ontology = dataset.ontology.clone();
+        Self { name, homology, reference_labels, ontology, ..Self::new(networks, terms[..].into(), labels) }
+    }
+
+    /// The same problem, with no more labels from [screens](crate::screens) than curation would give.
+    pub(crate) fn without_screens(&self) -> &Self {
+        let thin = || {
+            let ontology = self.ontology.as_ref().filter(|_| self.name == "cc")?;
+            let own = thinned(&self.labels, std::iter::once(0..self.labels.rows()), &self.terms, ontology);
+            let references =
+                self.homology.iter().flat_map(|it| it.starts.windows(2).map(|ends| ends[0]..ends[1]));
+            let theirs = thinned(&self.reference_labels, references, &self.terms, ontology);
+            (own.is_some() || theirs.is_some()).then(|| {
+                Box::new(Self {
+                    name: self.name.clone(),
+                    homology: self.homology.clone(),
+                    reference_labels: theirs.unwrap_or_else(|| self.reference_labels.clone()),
+                    ..Self::new(
+                        &self.networks,
+                        self.terms.clone(),
+                        own.unwrap_or_else(|| self.labels.clone()),
+                    )
+                })
+            })
+        };
+        self.without_screens.get_or_init(thin).as_deref().unwrap_or(self)
     }
 
     /// The same problem without the labels of the `hidden` proteins.

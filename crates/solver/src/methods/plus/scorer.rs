@@ -12,7 +12,7 @@ use super::model::{AspectModel, Panel, Prepared};
 use crate::error::Error;
 use crate::kernel::WIDTH;
 use crate::learned::{Contribution, Learned, Scorer, Training};
-use crate::problem::{AspectProblem, Problem};
+use crate::problem::{AspectProblem, Problem, Targets};
 use crate::scores::{ScoreRow, Sink, Tile};
 use crate::settings::{Settings, Weighting};
 use crate::weights::Weights;
@@ -37,8 +37,12 @@ struct PlusScorer<'a> {
 impl MnetPlus {
     pub fn fit(problem: &Problem, settings: &Settings, progress: &dyn Progress) -> Result<Self, Error> {
         let fit = |at: usize| {
-            let fitted =
-                AspectModel::fit(&problem.aspects[at], &others(problem, at), problem.targets, settings.seed);
+            let fitted = AspectModel::fit(
+                learned_from(problem, at),
+                &others(problem, at),
+                problem.targets,
+                settings.seed,
+            );
             fitted.inspect(|_| progress.advance(1))
         };
         let aspects = (0..problem.aspects.len()).map(fit).collect::<Result<_, _>>()?;
@@ -60,6 +64,14 @@ impl MnetPlus {
             proteins,
             labels,
         })
+    }
+}
+
+/// Cross-validation's test proteins were as open to a screen as the rest.
+fn learned_from(problem: &Problem, aspect: usize) -> &AspectProblem {
+    match problem.targets {
+        Targets::Labelled => &problem.aspects[aspect],
+        Targets::Unstudied => problem.aspects[aspect].without_screens(),
     }
 }
 
@@ -108,7 +120,7 @@ impl<'a> PlusScorer<'a> {
     fn prepared(&self, aspect: usize) -> &(Prepared<'a>, Vec<bool>) {
         // Not inside `get_or_init`: while this waits for other threads, rayon may run another caller here.
         self.prepared[aspect].get().unwrap_or_else(|| {
-            let (model, problem) = (&self.method.aspects[aspect], &self.problem.aspects[aspect]);
+            let (model, problem) = (&self.method.aspects[aspect], learned_from(self.problem, aspect));
             let prepared = Prepared::new(model, problem, &others(self.problem, aspect), self.method.proteins);
             let linked = linked(&prepared);
             self.prepared[aspect].get_or_init(|| (prepared, linked))
