@@ -4,7 +4,7 @@
     python scripts/compare_baseline.py --baseline DATA/reference/baseline.py --out bench DATA/benchmarks/*/
 
 A data set is a folder with networks/, folds.tsv and any of bp.tsv.gz, mf.tsv.gz and cc.tsv.gz. Results are held
-to expected.tsv and expected_weights.tsv beside that folder if they exist, and else to the baseline's own.
+to expected.tsv and expected_weights.tsv beside that folder if they have the method, and else to the baseline's own.
 Exits with 1 if one is out of tolerance. Needs pandas, and Linux for the memory figures.
 """
 
@@ -45,7 +45,7 @@ def run_baseline(args: argparse.Namespace, data: Path, aspect: str, out: Path) -
 def run_mnet(args: argparse.Namespace, data: Path, aspect: str, out: Path) -> tuple[float, int]:
     command = [args.mnet, "evaluate", "--quiet", "--network", data / "networks", "--aspect", aspect]
     command += ["--annotations", data / f"{aspect}.tsv.gz", "--folds-file", data / "folds.tsv"]
-    command += ["--method", args.method, "--out", out]
+    command += ["--method", args.method, "--out", out, *["--exact"] * args.exact]
     runs = [measure(command) for _ in range(args.runs)]
     record = pd.read_json(out / "run.json", typ="series")
     # A child's own figure, because the system's includes the pages that it shared with this script at the fork.
@@ -75,13 +75,14 @@ def compare(args: argparse.Namespace, data: Path, aspect: str) -> bool:
     their_seconds, their_memory = run_baseline(args, data, aspect, out / "baseline")
     seconds, memory = run_mnet(args, data, aspect, out / "mnet")
     metrics, weights = fold_means(out / "mnet")
-    if (data.parent / "expected.tsv").exists():
+    expected = data.parent / "expected.tsv"
+    if expected.exists() and args.method in set(read(expected)["method"]):
         right_metrics, right_weights = expected_means(data, aspect, args.method)
     else:
         right_metrics, right_weights = fold_means(out / "baseline")
     gaps = (metrics - right_metrics).abs()
     gap, paper_gap = gaps.drop("micro_f1_paper").max(skipna=False), gaps["micro_f1_paper"]
-    weight_gap = (weights - right_weights).abs().sum(skipna=False)
+    weight_gap = (weights - right_weights).abs().sum(skipna=False) / right_weights.sum()
     print(
         f"| {data.name} {aspect.upper()} | {their_seconds:.1f} | {seconds:.2f} | {their_seconds / seconds:.0f}x "
         f"| {their_memory * 1.024e-3:.0f} | {memory * 1.024e-3:.0f} | {gap:.4f} | {paper_gap:.4f} | {weight_gap:.3f} |",
@@ -95,7 +96,8 @@ def main() -> None:
     parser.add_argument("data", type=Path, nargs="+", help="data set folders")
     parser.add_argument("--baseline", type=Path, required=True, help="baseline.py")
     parser.add_argument("--mnet", type=Path, default=Path(__file__).parent.parent / "target/release/mnet")
-    parser.add_argument("--method", choices=["mnet", "sw"], default="mnet")
+    parser.add_argument("--method", choices=["mnet", "mnet-paper", "sw"], default="mnet")
+    parser.add_argument("--exact", action="store_true", help="run mnet without its sketch")
     parser.add_argument("--aspect", default="bp,mf,cc")
     parser.add_argument("--runs", type=int, default=3, help="runs of mnet, of which the median counts")
     parser.add_argument("--reuse", action="store_true", help="keep baseline runs that are already in --out")

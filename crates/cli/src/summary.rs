@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use mnet::Model;
-use mnet::metrics::MeanSd;
+use mnet::metrics::{MeanSd, Pooled};
 use mnet::study::{Run, Study};
 use mnet_learn::highest_first;
 use mnet_report::Report;
@@ -18,12 +18,17 @@ pub fn print_runs(runs: &[Run], console: &Console) -> io::Result<()> {
     for runs in runs.chunk_by(|a, b| a.aspect == b.aspect) {
         let Run { aspect, folds, networks, .. } = &runs[0];
         let mut rows = vec![row("", runs.iter().map(Run::name))];
-        rows.extend(
-            runs[0]
-                .metrics()
-                .into_iter()
-                .map(|metric| row(metric.name(), runs.iter().map(|run| mean_and_sd(run.metric(metric))))),
-        );
+        let of_folds = runs[0].metrics().into_iter();
+        let of_folds = of_folds.map(|it| row(it.name(), runs.iter().map(|run| mean_and_sd(run.metric(it)))));
+        let pooled = Pooled::METRICS.map(|metric| {
+            let cells = runs.iter().map(|run| mean_and_sd(run.pooled_metric(metric)));
+            row(&format!("pooled {}", metric.name()), cells)
+        });
+        if runs[0].needs_pooling() {
+            rows.extend(pooled.into_iter().chain([Vec::new()]).chain(of_folds));
+        } else {
+            rows.extend(of_folds.chain(pooled.into_iter().filter(|_| runs[0].is_folded())));
+        }
 
         let weights: Vec<_> = runs.iter().map(Run::weights).collect();
         if weights.iter().any(Option::is_some) {
@@ -33,6 +38,10 @@ pub fn print_runs(runs: &[Run], console: &Console) -> io::Result<()> {
                     weights.iter().map(|run| run.as_ref().map_or("-".into(), |run| mean_and_sd(run[at])));
                 row(&networks[at], cells)
             }));
+        }
+        if runs.iter().any(|run| run.weight_sum().is_some()) {
+            let sums = runs.iter().map(|run| run.weight_sum().map_or("-".into(), mean_and_sd));
+            rows.push(row("as shares of a sum of", sums));
         }
         let (least, most) =
             folds.iter().fold((usize::MAX, 0), |(a, b), fold| (a.min(fold.top_k), b.max(fold.top_k)));
@@ -97,7 +106,7 @@ pub fn print_table(out: &mut impl Write, rows: &[Vec<String>]) -> io::Result<()>
 }
 
 fn note_cautions(runs: &[Run], console: &Console) {
-    runs.iter().flat_map(Run::notes).for_each(|note| console.note(note));
+    mnet::study::notes(runs).iter().for_each(|note| console.note(note));
 }
 
 fn row(name: &str, cells: impl IntoIterator<Item = String>) -> Vec<String> {

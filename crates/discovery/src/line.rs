@@ -152,7 +152,7 @@ fn descend(
     for (at, sample) in batch.iter().enumerate() {
         let vector = |concept: u32| &vectors[concept as usize * chunks..][..chunks];
         for &coming in batch.get(at + 2).map_or(&[][..], |coming| coming) {
-            prefetch(vector(coming));
+            mnet_learn::prefetch(vector(coming).as_ptr(), vector(coming).len());
         }
         let source = vector(sample[0]);
         let mut targets = [source; TARGETS];
@@ -186,17 +186,5 @@ fn descend(
             }
             source[chunk].set(Chunk(moved));
         }
-    }
-}
-
-/// Asks for a vector's cache lines ahead of their use.
-#[inline(always)]
-#[allow(unsafe_code, unused_variables)]
-fn prefetch(vector: &[std::cell::Cell<Chunk>]) {
-    #[cfg(target_arch = "x86_64")]
-    for line in vector.chunks(2) {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        // SAFETY: every x86-64 processor has SSE, and a prefetch is only a hint.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(line.as_ptr().cast()) }
     }
 }

@@ -25,12 +25,12 @@ pub use interval::Interval;
 pub use listwise::{List, fit_lists};
 pub use mean_sd::MeanSd;
 pub use net::Net;
-pub use ranks::{Ranking, count_at_least};
+pub use ranks::{Ranking, count_at_least, highest_values};
 pub use sampler::Sampler;
 pub use seed::{Generator, generator};
 pub use significance::{benjamini_hochberg, hypergeometric_tail};
 pub use top_k::{TopK, highest_first};
-pub use vector::{dispatch, larger, smaller};
+pub use vector::{dispatch, larger, prefetch, smaller};
 
 /// The logistic function.
 pub fn sigmoid(logit: f32) -> f32 {

@@ -1,6 +1,6 @@
 //! Where the positives stand in a ranking with ties, and the metrics that follow from that.
 
-use crate::vector::on_side;
+use crate::vector::{larger, on_side};
 
 /// With more positives than this, parting the scores beats two vectorised counts for each.
 const MOST_TO_COUNT: usize = 4;
@@ -41,6 +41,16 @@ impl Ranking {
         for (whole, part) in self.places.iter_mut().zip(&part.places) {
             *whole = Place { higher: whole.higher + part.higher, at_least: whole.at_least + part.at_least };
         }
+    }
+
+    /// How many items were ranked.
+    pub fn items(&self) -> usize {
+        self.items
+    }
+
+    /// For each positive, best first, how many items score as high or higher.
+    pub fn last_ranks(&self) -> impl Iterator<Item = usize> {
+        self.places.iter().map(|place| place.at_least)
     }
 
     /// Each positive's rank from 1, best first; tied items share the middle of their ranks.
@@ -92,6 +102,31 @@ fn count_places(scores: &[f32], own: &[f32], higher: usize, places: &mut Vec<Pla
     }
 }
 
+/// The `count` highest of `scores`, best first. For a few, it is much quicker than a selection.
+pub fn highest_values(scores: &[f32], count: usize) -> Vec<f32> {
+    const LANES: usize = 64;
+    let mut peaks = crate::vectorised!({
+        let mut peaks = [f32::NEG_INFINITY; LANES];
+        for chunk in scores.as_chunks::<LANES>().0 {
+            for lane in 0..LANES {
+                peaks[lane] = larger(peaks[lane], chunk[lane]);
+            }
+        }
+        peaks
+    });
+    // At least `count` scores reach this, so those that do not exceed it are needed only to fill up.
+    let bar = if count < LANES {
+        *peaks.select_nth_unstable_by(count, |a, b| b.total_cmp(a)).1
+    } else {
+        f32::NEG_INFINITY
+    };
+    let mut highest = on_side::<true>(scores, bar.next_up());
+    highest.sort_unstable_by(|a, b| b.total_cmp(a));
+    highest.resize(count.min(scores.len()), bar);
+    highest.shrink_to_fit();
+    highest
+}
+
 /// How many of `scores` reach `threshold`.
 pub fn count_at_least(scores: &[f32], threshold: f32) -> usize {
     crate::vectorised!({
@@ -139,6 +174,9 @@ mod tests {
                 let reach = |set: &[(i8, bool)]| set.iter().filter(|item| item.0 >= *score).count() as f64;
                 precision += reach(&hits) / reach(&items);
             }
+            let mut sorted = scores.clone();
+            sorted.sort_by(|a, b| b.total_cmp(a));
+            prop_assert_eq!(&highest_values(&scores, 16)[..], &sorted[..16]);
             let ranking = Ranking::new(&scores, &positives);
             prop_assert!((ranking.auc().unwrap() - wins / (hits.len() * misses.len()) as f64).abs() < 1e-9);
             prop_assert!((ranking.average_precision().unwrap() - precision / hits.len() as f64).abs() < 1e-9);

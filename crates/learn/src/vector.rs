@@ -17,6 +17,19 @@ pub fn dispatch<T>(work: impl FnOnce() -> T) -> T {
     pulp::Arch::new().dispatch(work)
 }
 
+/// Asks for the cache lines of `count` values from `first` on, without waiting for them.
+#[inline(always)]
+#[allow(unsafe_code, unused_variables)]
+pub fn prefetch<T>(first: *const T, count: usize) {
+    #[cfg(target_arch = "x86_64")]
+    for line in 0..(count * size_of::<T>()).div_ceil(64) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        let address = first.cast::<i8>().wrapping_add(64 * line);
+        // SAFETY: every x86-64 processor has SSE, and a prefetch of any address neither reads nor faults.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(address) };
+    }
+}
+
 /// Unlike `f32::max`, one instruction, since it does not look for NaN.
 #[inline(always)]
 pub fn larger(a: f32, b: f32) -> f32 {

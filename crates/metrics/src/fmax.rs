@@ -145,6 +145,27 @@ fn quantiles(mut true_scores: Vec<f32>) -> [f32; CURVE_POINTS] {
     std::array::from_fn(|at| true_scores[((at + 1) * true_scores.len()).div_ceil(CURVE_POINTS) - 1])
 }
 
+/// The places of the `scores` above `low` and below `high`. They are few, so whole vectors are passed over.
+fn between(scores: &[f32], low: f32, high: f32) -> Vec<u32> {
+    const LANES: usize = 32;
+    let ((chunks, rest), mut places) = (scores.as_chunks::<LANES>(), Vec::new());
+    let mut last = [low; LANES];
+    last[..rest.len()].copy_from_slice(rest);
+    mnet_learn::vectorised!({
+        for (at, chunk) in (0u32..).zip(chunks.iter().chain([&last])) {
+            let mut inside = 0u32;
+            for (lane, &score) in chunk.iter().enumerate() {
+                inside |= u32::from((low < score) & (score < high)) << lane;
+            }
+            while inside != 0 {
+                places.push(at * LANES as u32 + inside.trailing_zeros());
+                inside &= inside - 1;
+            }
+        }
+    });
+    places
+}
+
 /// The best F among the thresholds strictly inside the `gap`, given what is `predicted` at its top.
 fn best_in_gap(
     scores: &dyn Rows,
@@ -158,10 +179,9 @@ fn best_in_gap(
         .into_par_iter()
         .flat_map_iter(|row| {
             let (known, scores) = (row_indices(truth, row), scores.row(row));
-            let inside = (0u32..).zip(&*scores).filter(|(_, score)| (low < **score) & (**score < high));
-            let inside =
-                inside.map(|(term, &score)| (score, row as u32, term, known.binary_search(&term).is_ok()));
-            inside.collect::<Vec<_>>()
+            let entry =
+                |term: u32| (scores[term as usize], row as u32, term, known.binary_search(&term).is_ok());
+            between(&scores, low, high).into_iter().map(entry).collect::<Vec<_>>()
         })
         .collect();
     // Stable, so that the sums below round the same way at any thread count.

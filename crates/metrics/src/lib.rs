@@ -10,7 +10,9 @@ mod fmax;
 mod hierarchy;
 mod k_fold;
 mod measures;
+mod pooled;
 mod scores;
+mod term_fold;
 
 pub use calibration::CalibrationBin;
 pub use fmax::CurvePoint;
@@ -18,4 +20,6 @@ pub use hierarchy::Hierarchy;
 pub use k_fold::k_fold;
 pub use measures::{Measures, Metric};
 pub use mnet_learn::{Interval, MeanSd};
+pub use pooled::{Pooled, TermMeasures};
 pub use scores::Scores;
+pub use term_fold::TermFold;

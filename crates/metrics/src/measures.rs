@@ -9,10 +9,11 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::calibration::CalibrationBin;
-use crate::f1::{self, F1Scores};
+use crate::f1::{self, Counts, F1Scores};
 use crate::fmax::{self, CurvePoint};
 use crate::hierarchy::Hierarchy;
 use crate::scores::{Rows, Scores, SparseScores};
+use crate::term_fold::{Column, TermFold};
 
 /// A measure of predictions, where higher is better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,8 +55,10 @@ pub struct Measures {
     values: Vec<f64>,
     /// Protein-centric precision against recall, from high thresholds to low.
     pub curve: Vec<CurvePoint>,
-    /// Each term's average precision; NaN where no test protein has the term.
-    pub term_precision: Vec<f32>,
+    /// What [`Pooled`](crate::Pooled) needs of each term. It is large, and can be dropped afterwards.
+    pub terms: Vec<TermFold>,
+    /// The share of the terms that no test protein has.
+    pub terms_untested: f64,
     /// Empty unless the scores are probabilities.
     pub calibration: Vec<CalibrationBin>,
 }
@@ -79,11 +82,13 @@ impl Measures {
 
     /// Like [`new`](Self::new), but a protein's best terms are picked by score times the term's priority.
     pub fn with_priorities(scores: &Scores, truth: &Sparse, top_k: usize, priorities: &[f32]) -> Self {
+        let mut true_scores = vec![Vec::new(); truth.cols()];
+        add_true_scores(&mut true_scores, scores, truth);
         let ((assigned, fmax), (by_protein, by_term)) = rayon::join(
             || (f1::assign(scores, truth.rows(), top_k, priorities), fmax::fmax(scores, truth, None)),
-            || (rank_proteins(scores, truth), rank_terms(scores, truth)),
+            || (rank_proteins(scores, truth), rank_terms(scores, truth, &true_scores)),
         );
-        Self::from_parts(f1::f1_scores(&assigned, truth), fmax, &by_protein, &by_term)
+        Self::from_parts(f1::count(&assigned, truth), fmax, &by_protein, by_term, true_scores)
     }
 
     /// Like [`with_priorities`](Self::with_priorities), for probabilities that need not all be in memory. With a
@@ -114,41 +119,41 @@ impl Measures {
             let (scores, truth) = (scores(rows.clone())?, truth.slice_outer(rows.clone()).to_owned());
             assigned.extend(f1::assign(&scores, rows.len(), top_k, priorities));
             by_protein.extend(rank_proteins(&scores, &truth));
-            truth.iter().for_each(|(_, (row, term))| {
-                true_scores[term as usize].push(scores.row(row as usize)[term as usize])
-            });
+            add_true_scores(&mut true_scores, &scores, &truth);
             kept.par_extend((0..rows.len()).into_par_iter().map(|row| {
                 (0..).zip(scores.row(row).iter().copied()).filter(|&(_, score)| score >= LEAST_KEPT).collect()
             }));
             visit(rows, &scores);
         }
-        let mut by_term = vec![Ranking::default(); terms];
+        let mut by_term = vec![Column::default(); terms];
         for rows in blocks() {
-            let rank = |term: usize, column: &[f32]| Ranking::within(column, true_scores[term].clone());
-            let parts = map_columns(&scores(rows.clone())?, rows.len(), rank);
+            let parts = rank_terms(&scores(rows.clone())?, &truth.slice_outer(rows).to_owned(), &true_scores);
             by_term.iter_mut().zip(parts).for_each(|(whole, part)| whole.join(&part));
         }
         let kept = SparseScores { terms, rows: kept };
-        let (f1, fmax) = (f1::f1_scores(&assigned, truth), fmax::fmax(&kept, truth, None));
-        Ok(Self::from_parts(f1, fmax, &by_protein, &by_term).with_weighted(&kept, truth, hierarchy))
+        let (counts, fmax) = (f1::count(&assigned, truth), fmax::fmax(&kept, truth, None));
+        Ok(Self::from_parts(counts, fmax, &by_protein, by_term, true_scores)
+            .with_weighted(&kept, truth, hierarchy))
     }
 
     fn from_parts(
-        f1: F1Scores,
+        counts: Vec<Counts>,
         (fmax, curve): (f64, Vec<CurvePoint>),
         by_protein: &[Ranking],
-        by_term: &[Ranking],
+        by_term: Vec<Column>,
+        true_scores: Vec<Vec<f32>>,
     ) -> Self {
-        let precision = || by_term.iter().map(|term| term.average_precision().unwrap_or(f64::NAN));
-        let mean_auc = |rankings: &[Ranking]| MeanSd::of(rankings.iter().filter_map(Ranking::auc)).mean;
-        let (fauc, pauc, macro_ap) = (mean_auc(by_term), mean_auc(by_protein), MeanSd::of(precision()).mean);
+        let mean = |measure: fn(&Ranking) -> Option<f64>| {
+            MeanSd::of(by_term.iter().filter_map(|term| measure(&term.ranking))).mean
+        };
+        let (fauc, macro_ap) = (mean(Ranking::auc), mean(Ranking::average_precision));
+        let (f1, pauc) =
+            (F1Scores::new(&counts), MeanSd::of(by_protein.iter().filter_map(Ranking::auc)).mean);
         let values = vec![f1.micro, f1.micro_paper, f1.macro_mean, fmax, fauc, pauc, macro_ap];
-        Self {
-            values,
-            curve,
-            term_precision: precision().map(|value| value as f32).collect(),
-            calibration: Vec::new(),
-        }
+        let terms_untested = counts.iter().filter(|it| it.members == 0).count() as f64 / counts.len() as f64;
+        let terms = by_term.into_iter().zip(true_scores).zip(counts);
+        let terms = terms.map(|((column, scores), counts)| TermFold::new(column, scores, counts)).collect();
+        Self { values, curve, terms, terms_untested, calibration: Vec::new() }
     }
 
     /// NaN where the fold does not define the metric, as for an AUC with one class.
@@ -169,19 +174,19 @@ fn rank_proteins(scores: &Scores, truth: &Sparse) -> Vec<Ranking> {
         .collect()
 }
 
-fn rank_terms(scores: &Scores, truth: &Sparse) -> Vec<Ranking> {
-    let members = truth.transpose_view().to_csr();
-    map_columns(scores, truth.rows(), |term, column| Ranking::new(column, row_indices(&members, term)))
+/// Adds to each term's list the scores of its members.
+fn add_true_scores(by_term: &mut [Vec<f32>], scores: &Scores, truth: &Sparse) {
+    for row in 0..truth.rows() {
+        row_indices(truth, row)
+            .iter()
+            .for_each(|&term| by_term[term as usize].push(scores.row(row)[term as usize]));
+    }
 }
 
-fn map_columns(
-    scores: &Scores,
-    proteins: usize,
-    rank: impl Fn(usize, &[f32]) -> Ranking + Sync,
-) -> Vec<Ranking> {
+fn rank_terms(scores: &Scores, truth: &Sparse, true_scores: &[Vec<f32>]) -> Vec<Column> {
     /// A cache line of each row is turned into columns at a time.
     const BLOCK: usize = 16;
-    let terms = scores.terms();
+    let ((proteins, terms), members) = (truth.shape(), truth.transpose_view().to_csr());
     let blocks = (0..terms).into_par_iter().step_by(BLOCK).flat_map_iter(|first| {
         let block = first..terms.min(first + BLOCK);
         let mut columns = vec![0.0; block.len() * proteins];
@@ -190,8 +195,10 @@ fn map_columns(
                 columns[column * proteins + protein] = score;
             }
         }
-        let ranked = block.zip(columns.chunks(proteins));
-        ranked.map(|(term, column)| rank(term, column)).collect::<Vec<_>>()
+        let ranked = block.zip(columns.chunks_mut(proteins));
+        ranked
+            .map(|(term, column)| Column::new(column, row_indices(&members, term), true_scores[term].clone()))
+            .collect::<Vec<_>>()
     });
     blocks.collect()
 }
@@ -239,7 +246,7 @@ mod tests {
         let (ask, visit) = (|rows| Ok::<_, ()>(scores(rows)), |rows, _: &Scores| seen.push(rows));
         let parts = Measures::in_blocks(&truth, (3, &[1.0; 40]), None, 20, ask, visit).unwrap();
         let whole = Measures::new(&scores(0..proteins), &truth, 3);
-        assert_eq!((&parts.values, &parts.term_precision), (&whole.values, &whole.term_precision));
+        assert_eq!((&parts.values, &parts.terms), (&whole.values, &whole.terms));
         assert_eq!(seen, [0..20, 20..40, 40..50]);
     }
 

@@ -89,6 +89,7 @@ mod score_matrix;
 pub mod study;
 mod term_lookup;
 mod vectors;
+mod weight_notes;
 
 pub use config::{Config, FoldsConfig, ModelConfig};
 pub use error::Error;
@@ -99,7 +100,8 @@ pub use mnet_graph::{Dataset, DatasetBuilder, ProteinId, TermId};
 pub use mnet_interrupt::{Progress, Silent};
 pub use mnet_metrics as metrics;
 pub use mnet_solver::{
-    HeldOutAccuracy, Method, Parameter, SettingError, Settings, Training, Weighting, Weights, instruction_set,
+    HeldOutAccuracy, Method, Parameter, SettingError, Settings, Training, WeightFailure, Weighting, Weights,
+    instruction_set,
 };
 pub use mnet_store::Provenance;
 pub use mnet_tabular::{Cells, Message, Table};

@@ -11,6 +11,7 @@ use mnet_tabular::{Cells, Table, counted};
 use serde_json::Value;
 
 use crate::error::Error;
+use crate::weight_notes;
 use mnet_graph::{ProteinId, TermId};
 
 /// Networks, labels, names and what one method learned from them. A [`Predictor`](crate::Predictor) scores with it.
@@ -118,14 +119,17 @@ impl Model {
 
     /// What a user should know before trusting it, a sentence each.
     pub fn notes(&self) -> Vec<String> {
-        let aspects = self.dataset.aspects.iter().enumerate();
-        let unweighted = aspects.filter(|&(at, _)| self.weights(at).is_some_and(|weights| weights.fell_back));
-        let notes = unweighted
-            .map(|(_, it)| format!("{}: no network fits the labels, so all weigh the same", it.aspect));
+        let names: Vec<&str> = self.dataset.networks.iter().map(|network| network.name.as_str()).collect();
+        let weights =
+            || self.dataset.aspects.iter().enumerate().filter_map(|(at, it)| Some((it, self.weights(at)?)));
+        let notes = weights().filter_map(|(labels, weights)| {
+            Some(format!("{}: {}", labels.aspect, weight_notes::caution(weights, &names)?))
+        });
+        let copies = weights().find_map(|(_, weights)| weight_notes::near_copies(weights, &names));
         let unlabelled =
             "Without annotations this model ranks gene lists and gives gene vectors, but cannot predict.";
         let unlabelled = self.dataset.aspects.is_empty().then(|| unlabelled.into());
-        self.refit_note().into_iter().chain(unlabelled).chain(notes).collect()
+        self.refit_note().into_iter().chain(unlabelled).chain(copies).chain(notes).collect()
     }
 
     /// Says so if the model was fitted anew when its file was opened.

@@ -77,7 +77,8 @@ fn what_the_annotations_and_the_ontology_say_beside_the_labels_is_stored_and_che
 fn an_inconsistent_file_is_refused_or_works_and_never_panics() {
     let (mut random, mut opened, mut refused) = (mnet_learn::generator(1, "damage"), 0, 0);
     for method in Method::ALL {
-        let old = fixture(&format!("models-v1/{method}.mnet"));
+        let oldest = if *method == Method::MNET_PAPER { 2 } else { 1 };
+        let old = fixture(&format!("models-v{oldest}/{method}.mnet"));
         let new = bytes_of(&Model::read(&old[..]).unwrap());
         // A format 1 mnet-plus is refitted each time, which is slow.
         let rounds = |file: &Vec<u8>| if *method == Method::MnetPlus && *file == old { 2 } else { 120 };

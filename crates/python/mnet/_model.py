@@ -293,9 +293,11 @@ class MNet(Estimator):
         """
         settings = self.get_params() | {"repeats": repeats, "top_k": top_k}
         work = job(settings, networks, annotations, ontology, aliases, term_names, (sequences, references, hits), folds)
-        ((metrics, weights, parameters), account), held_out = _native.evaluate(work, keep_scores, self.threads)
+        ((metrics, weights, parameters, pooled, terms), account), held_out = _native.evaluate(
+            work, keep_scores, self.threads
+        )
         warn(account["notes"])
-        return Evaluation(metrics, weights, parameters, **account, _held_out=held_out)
+        return Evaluation(metrics, weights, parameters, pooled, terms, **account, _held_out=held_out)
 
     def sweep(
         self,
@@ -317,15 +319,15 @@ class MNet(Estimator):
         """Like `evaluate`, at several values of one parameter, which gets a column in each frame.
 
         Args:
-            param: `lambda` (mnet), `lambda2` (promk), `r` (omg), `subgraphs` (lig) or `neighbours` (msknn).
+            param: `lambda` (mnet, mnet-paper), `lambda2` (promk), `r` (omg), `subgraphs` (lig) or `neighbours` (msknn).
             values: Those to try (the paper's range).
         """
         settings = self.get_params() | {"repeats": repeats, "top_k": top_k}
         work = job(settings, networks, annotations, ontology, aliases, term_names, (sequences, references, hits), folds)
         name, tried = "lambda" if param == "lam" else param, [] if values is None else list(values)
-        (metrics, weights, parameters), account = _native.sweep(work, name, tried, self.threads)
+        (metrics, weights, parameters, pooled, terms), account = _native.sweep(work, name, tried, self.threads)
         warn(account["notes"])
-        return Evaluation(metrics, weights, parameters, **account)
+        return Evaluation(metrics, weights, parameters, pooled, terms, **account)
 
     def save(self, path: Path, *, force: bool = False) -> None:
         """Writes a model file, as `mnet train` does. It replaces only a model, or with `force` any but an input."""

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
-    """Cross-validated runs. Each frame starts with `method`, `aspect`, `labels`, `repeat` and `fold`."""
+    """Cross-validated runs. The first three frames start with `method`, `aspect`, `labels`, `repeat` and `fold`."""
 
     metrics: pd.DataFrame
     """`metric`, `value`."""
@@ -21,6 +21,10 @@ class Evaluation:
     """`network`, `weight`, for the methods that weigh networks."""
     parameters: pd.DataFrame
     """`parameter`, `value`, for those that were chosen on the training proteins."""
+    pooled: pd.DataFrame
+    """Like `metrics` for the metrics of terms, with each repeat's folds pooled."""
+    terms: pd.DataFrame
+    """`method`, `aspect`, `term`, `members`, `auc`, `ap`, `term_name`: how well each term is predicted."""
     summary: str
     """What was loaded, and what was dropped."""
     notes: list[str]

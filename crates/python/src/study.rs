@@ -2,7 +2,7 @@
 
 use mnet::data::Purpose;
 use mnet::study::{FoldTables, HeldOut, Run, Study, SweepPlan};
-use mnet::{Config, Error, Silent};
+use mnet::{Config, Error, Silent, Table};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 
@@ -11,8 +11,8 @@ use crate::job::{Account, Data, Job};
 use crate::table::Frame;
 use crate::work::Threads;
 
-/// The metrics, the weights and the chosen parameters.
-type Evaluation = ([Frame; 3], Account);
+/// The metrics, the weights, the chosen parameters, the pooled metrics and the terms.
+type Evaluation = ([Frame; 5], Account);
 
 /// One fold's held-out scores, row by row.
 #[derive(IntoPyObject)]
@@ -52,7 +52,7 @@ pub fn evaluate(
         cross_validate(&config, &data, |study| {
             let runs =
                 if keep_scores { study.evaluate_with(&settings, keep) } else { study.evaluate(&settings) }?;
-            Ok((FoldTables::of(&runs), runs))
+            Ok((FoldTables::of(&runs), FoldTables::terms(&runs), runs))
         })
     })?;
     let with_array = |Fold { method, aspect, repeat, proteins, terms, scores }: Fold<Vec<f32>>| Fold {
@@ -78,20 +78,25 @@ pub fn sweep(
         let (config, data) =
             job.resolve_between(|config| SweepPlan::narrow(&mut config.model, parameter), |_| ())?;
         let plan = SweepPlan::new(&config.model, parameter, &values)?;
-        cross_validate(&config, &data, |study| study.sweep(&plan).map(|sweep| (sweep.tables(), sweep.runs)))
+        cross_validate(&config, &data, |study| {
+            let sweep = study.sweep(&plan)?;
+            sweep.unsolved.first().map_or(Ok(()), |unsolved| Err(unsolved.clone()))?;
+            let values = sweep.runs.iter().flat_map(|run| run.terms.iter().map(|_| run.parameter_value()));
+            Ok((sweep.tables(), FoldTables::terms(&sweep.runs).with(sweep.parameter, values), sweep.runs))
+        })
     })
 }
 
 fn cross_validate(
     config: &Config,
     data: &Data,
-    run: impl FnOnce(&Study) -> Result<(FoldTables, Vec<Run>), Error>,
+    run: impl FnOnce(&Study) -> Result<(FoldTables, Table, Vec<Run>), Error>,
 ) -> Result<Evaluation, Failure> {
     config.folds.check()?;
     let (dataset, summary) = &*data.load(config, Purpose::Evaluate)?;
     let study =
         Study::new_from(dataset, &config.folds, config.model.seed, &Silent, &|path| data.folds.open(path))?;
-    let (FoldTables { metrics, weights, parameters }, runs) = run(&study)?;
-    let notes = study.notes().into_iter().chain(runs.iter().flat_map(Run::notes));
-    Ok(([metrics, weights, parameters].map(Frame), Account::new(summary, notes)))
+    let (FoldTables { metrics, weights, parameters, pooled }, terms, runs) = run(&study)?;
+    let notes = study.notes().into_iter().chain(mnet::study::notes(&runs));
+    Ok(([metrics, weights, parameters, pooled, terms].map(Frame), Account::new(summary, notes)))
 }

@@ -7,7 +7,7 @@ use mnet_tabular::{Column, Field, Table, Value};
 /// A table with its name and caption.
 #[derive(Clone, Debug)]
 pub struct CaptionedTable {
-    name: &'static str,
+    name: String,
     pub caption: String,
     pub table: Table,
     /// Whether it is also written to files of its own.
@@ -33,12 +33,14 @@ impl Format {
 
 impl CaptionedTable {
     /// A table that is also written as `tables/NAME.tsv`, `.md` and `.tex`.
-    pub fn new(
-        name: &'static str,
-        caption: impl Into<String>,
-        rows: impl IntoIterator<Item = Vec<Field>>,
-    ) -> Self {
-        Self { name, caption: caption.into(), table: Table::from_rows(rows), exported: true, main: false }
+    pub fn new(name: &str, caption: impl Into<String>, rows: impl IntoIterator<Item = Vec<Field>>) -> Self {
+        Self {
+            name: name.into(),
+            caption: caption.into(),
+            table: Table::from_rows(rows),
+            exported: true,
+            main: false,
+        }
     }
 
     pub(crate) fn main(self) -> Self {
@@ -58,6 +60,19 @@ impl CaptionedTable {
         let interval = has(|value| matches!(value, Value::Interval(_)))
             .then_some(" After a signed difference, paired by fold, ± gives its 95% interval.");
         [self.caption.as_str()].into_iter().chain(sd).chain(interval).collect()
+    }
+
+    /// Whether its cells must be stacked to fit the page.
+    pub(crate) fn is_wide(&self) -> bool {
+        self.table.columns().iter().filter(|column| !column.cells.is_text()).count() > 8
+    }
+
+    /// A cell's text, and its ± part.
+    pub(crate) fn cell(column: &Column, row: usize) -> (String, String) {
+        let mut text = column.cells.get(row).to_string();
+        let at = text.find(" ±").filter(|_| !column.cells.is_text());
+        let spread = text.split_off(at.unwrap_or(text.len()));
+        (text, spread)
     }
 
     pub(crate) fn path(&self, format: Format) -> String {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use mnet::data::Summary;
-use mnet::study::{FoldTables, Study};
+use mnet::study::{FoldTables, Run, Study};
 use mnet::{Config, Error, Table};
 use mnet_store::{InputHash, OutputFolder, Outputs};
 use serde::Serialize;
@@ -22,8 +22,8 @@ pub struct ResultsFolder {
 }
 
 impl ResultsFolder {
-    /// What [`add_folds`](Self::add_folds) writes.
-    pub const FOLD_FILES: &[&str] = &["metrics.tsv", "weights.tsv"];
+    /// What [`add_runs`](Self::add_runs) writes. [`add_folds`](Self::add_folds) leaves out the last.
+    pub const FOLD_FILES: &[&str] = &["metrics.tsv", "weights.tsv", "pooled.tsv", "terms.tsv"];
     /// What it also writes if the folds chose a parameter.
     pub const PARAMETERS_FILE: &str = "parameters.tsv";
 
@@ -55,13 +55,20 @@ impl ResultsFolder {
         self.add(name, |out| table.write_tsv(out))
     }
 
+    /// Adds the tables of an evaluation: those of its folds, and that of its terms.
+    pub fn add_runs(&mut self, runs: &[Run]) -> Result<(), Error> {
+        self.add_folds(&FoldTables::of(runs))?;
+        self.add_table("terms.tsv", &FoldTables::terms(runs))
+    }
+
     /// Adds every fold's metrics and network weights, and any parameters that the folds chose.
     pub fn add_folds(
         &mut self,
-        FoldTables { metrics, weights, parameters }: &FoldTables,
+        FoldTables { metrics, weights, parameters, pooled }: &FoldTables,
     ) -> Result<(), Error> {
         self.add_table("metrics.tsv", metrics)?;
         self.add_table("weights.tsv", weights)?;
+        self.add_table("pooled.tsv", pooled)?;
         if parameters.is_empty() { Ok(()) } else { self.add_table(Self::PARAMETERS_FILE, parameters) }
     }
 

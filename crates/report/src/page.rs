@@ -2,7 +2,7 @@
 
 use askama::Template;
 use mnet::data::{LaterRelease, Summary};
-use mnet::study::{Forecast, Reproduction, Run, Sweep};
+use mnet::study::{Forecast, Reproduction, Run, Sweep, Unsolved, cautions};
 use mnet::{Config, Error};
 use mnet_discovery::{Benchmark, CaseRanks};
 use mnet_tabular::counted;
@@ -10,7 +10,7 @@ use mnet_tabular::counted;
 use crate::captioned::{CaptionedTable, Format};
 use crate::folder::ResultsFolder;
 use crate::section::Section;
-use crate::sections::{discovery, loaded, reproduction, runs, sweep};
+use crate::sections::{discovery, loaded, reproduction, runs, sweep, words};
 
 /// What one command found.
 #[derive(Debug, Template)]
@@ -18,9 +18,9 @@ use crate::sections::{discovery, loaded, reproduction, runs, sweep};
 pub struct Report {
     title: String,
     overview: Vec<String>,
-    /// The runs that gave no result.
-    failures: Vec<String>,
-    /// What was loaded comes last.
+    /// What must be read first, such as the runs that gave no result.
+    cautions: Vec<String>,
+    /// The definitions and what was loaded come last.
     sections: Vec<Section>,
 }
 
@@ -30,8 +30,8 @@ impl Report {
     pub const FILES: &[&str] = &[
         "report.html", "tables/identity.*",
         "tables/calibration.*", "tables/chosen.*", "tables/comparison*", "tables/label-weighting*", "tables/relevance*",
-        "tables/runtime.*", "tables/scores.*", "tables/sensitivity.*", "tables/strongest.*", "tables/sweep.*",
-        "tables/weights.*", "tables/summary.*", "tables/map.*", "tables/mean-rank.*", "tables/median-rank.*",
+        "tables/runtime.*", "tables/scores*", "tables/sensitivity*", "tables/strongest.*", "tables/sweep*", "tables/published.*",
+        "tables/weights*", "tables/summary.*", "tables/map.*", "tables/mean-rank.*", "tables/median-rank.*",
         "tables/mr.*", "tables/mrr.*", "tables/r-precision.*",
         "figures/calibration-*", "figures/comparison-*", "figures/convergence-*", "figures/label-weighting-*",
         "figures/methods-*", "figures/precision-recall-*", "figures/relevance-*", "figures/runtime-*",
@@ -40,7 +40,10 @@ impl Report {
 
     /// The report of cross-validated `runs`, under the name of the `command` that made them.
     pub fn of_runs(command: &str, config: &Config, summary: &Summary, runs: &[Run]) -> Self {
-        Self::new(command, config, summary, runs::sections(runs))
+        Self {
+            cautions: cautions(runs),
+            ..Self::new(command, config, summary, runs::sections(runs), runs.first())
+        }
     }
 
     /// The report of `runs` that were tested on a `later` release.
@@ -58,12 +61,15 @@ impl Report {
     }
 
     pub fn of_sweep(config: &Config, summary: &Summary, swept: &Sweep) -> Self {
-        Self::new(&format!("sweep over {}", swept.parameter), config, summary, sweep::sections(swept))
+        let command = format!("sweep over {}", swept.parameter);
+        let report = Self::new(&command, config, summary, sweep::sections(swept), swept.runs.first());
+        Self { cautions: no_results(&swept.unsolved), ..report }
     }
 
     pub fn of_reproduction(config: &Config, summary: &Summary, found: &Reproduction) -> Self {
-        let failures = found.unsolved.iter().map(ToString::to_string).collect();
-        Self { failures, ..Self::new("reproduce", config, summary, reproduction::sections(found)) }
+        let (sections, runs) = (reproduction::sections(found), found.runs());
+        let report = Self::new("reproduce", config, summary, sections, runs.first().map(|&(_, run)| run));
+        Self { cautions: no_results(&found.unsolved), ..report }
     }
 
     pub fn of_benchmark(found: &Benchmark) -> Self {
@@ -77,7 +83,7 @@ impl Report {
         Self {
             title: "mnet discover benchmark".into(),
             overview,
-            failures: Vec::new(),
+            cautions: Vec::new(),
             sections: discovery::benchmark(found),
         }
     }
@@ -88,7 +94,7 @@ impl Report {
         Self {
             title: "mnet discover benchmark".into(),
             overview,
-            failures: Vec::new(),
+            cautions: Vec::new(),
             sections: discovery::cases(found),
         }
     }
@@ -98,17 +104,24 @@ impl Report {
         &self.overview
     }
 
-    fn new(command: &str, config: &Config, summary: &Summary, mut sections: Vec<Section>) -> Self {
+    /// The metrics that are defined on the page are those of `any` run.
+    fn new(
+        command: &str,
+        config: &Config,
+        summary: &Summary,
+        mut sections: Vec<Section>,
+        any: Option<&Run>,
+    ) -> Self {
         sections.iter_mut().for_each(|section| section.tables.retain(|table| !table.table.is_empty()));
         sections.retain(|section| !section.tables.is_empty() || !section.figures.is_empty());
-        sections.push(loaded::section(summary));
+        sections.extend([words::definitions(any), loaded::section(summary)]);
         let overview = loaded::overview(config, summary);
-        Self { title: format!("mnet {command}"), overview, failures: Vec::new(), sections }
+        Self { title: format!("mnet {command}"), overview, cautions: Vec::new(), sections }
     }
 
     /// Adds a section of one table after the other results.
     pub fn add_table(&mut self, title: &'static str, table: CaptionedTable) {
-        self.sections.insert(self.sections.len() - 1, Section::new(title, [table]));
+        self.sections.insert(self.sections.len() - 2, Section::new(title, [table]));
     }
 
     /// The tables that sum the results up.
@@ -132,4 +145,8 @@ impl Report {
     fn tables(&self) -> impl Iterator<Item = &CaptionedTable> {
         self.sections.iter().flat_map(|section| &section.tables)
     }
+}
+
+fn no_results(unsolved: &[Unsolved]) -> Vec<String> {
+    unsolved.iter().map(|run| format!("No result for {run}")).collect()
 }

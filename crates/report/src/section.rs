@@ -8,6 +8,8 @@ pub(crate) struct Section {
     pub title: &'static str,
     pub tables: Vec<CaptionedTable>,
     pub figures: Vec<Figure>,
+    /// Each a name and its meaning.
+    pub definitions: Vec<(&'static str, &'static str)>,
     pub notes: Vec<String>,
 }
 

@@ -3,7 +3,8 @@
 pub enum Error {
     #[error(
         "propagation did not converge: after {steps} steps the relative residual is {residual:.1e}, above \
-         {tolerance:.0e}. Unlabelled proteins that are tied only weakly to the rest cause this; add a denser network or more labels"
+         {tolerance:.0e}. The system is too close to singular for double precision. With mnet-paper, a larger \
+         lambda or the method mnet avoids that"
     )]
     NotConverged { steps: usize, residual: f32, tolerance: f32 },
     #[error("a network's eigenvectors did not converge: the residual is still {residual:.1e}")]

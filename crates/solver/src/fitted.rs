@@ -21,7 +21,7 @@ use crate::networks::Networks;
 use crate::problem::{AspectProblem, Problem};
 use crate::settings::Settings;
 use crate::tuning::best_by_fmax;
-use crate::weights::Weights;
+use crate::weights::{Scaling, Weights};
 
 /// What one method learned about each aspect of a [`Problem`].
 #[derive(Debug)]
@@ -118,7 +118,8 @@ fn fit_aspect(
             };
             return fit_aspect(problem, best_by_fmax(problem, settings, scores)?);
         }
-        Method::Mnet { lambda } => Box::new(Mnet::fit(problem, lambda, &settings)?),
+        Method::Mnet { lambda } => Box::new(Mnet::fit(problem, lambda, Scaling::ToSumOne, &settings)?),
+        Method::MnetPaper { lambda } => Box::new(Mnet::fit(problem, lambda, Scaling::None, &settings)?),
         Method::Uniform => Box::new(Uniform(Weights::scaled(problem.equal_weights()))),
         Method::Frequency => Box::new(Frequency),
         Method::Sw => Box::new(Sw::fit(problem)?),
@@ -137,12 +138,15 @@ fn load_aspect(
     dataset: &Dataset,
 ) -> Result<Box<dyn AspectMethod>, Invalid> {
     let (networks, labels) = (dataset.networks.len(), settings.labels());
-    let mut weights = || Weights::from_arrays(arrays, networks);
+    let mut weights = || Weights::from_arrays(arrays, networks, Scaling::ToSumOne);
     Ok(match settings.method() {
         Method::Promk { lambda2: None } | Method::Omg { r: None } => {
             Err(Invalid("a parameter has no value".into()))?
         }
         Method::Mnet { .. } => Box::new(Mnet { weights: weights()?, labels }),
+        Method::MnetPaper { .. } => {
+            Box::new(Mnet { weights: Weights::from_arrays(arrays, networks, Scaling::None)?, labels })
+        }
         Method::Uniform => Box::new(Uniform(weights()?)),
         Method::Frequency => Box::new(Frequency),
         Method::Sw => Box::new(Sw(weights()?)),

@@ -10,6 +10,18 @@ pub(crate) fn resize<T: Clone>(panel: &mut Vec<T>, rows: usize, value: T) {
     panel.resize(rows, value);
 }
 
+/// The same with every row set to `zero`.
+pub(crate) fn zero<T: Clone>(panel: &mut Vec<T>, rows: usize, zero: T) {
+    panel.clear();
+    resize(panel, rows, zero);
+}
+
+/// glibc hands freed memory back to the system at once, unless it has seen a larger block come and go. Each panel
+/// would then be paged in anew.
+pub(crate) fn keep_freed_panels() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(16 << 20)));
+}
+
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code)]
 fn advise<T>(memory: &mut [T]) {

@@ -140,6 +140,8 @@ pub fn instruction_set() -> &'static str {
 
 /// Calls `visit` with each row number and row of `matrix` times `panel`.
 ///
+/// Entries are added in order, so one that meets a zero changes no digit.
+///
 /// # Panics
 /// If `panel` does not have a row for each column of `matrix`.
 pub fn multiply(matrix: &Sparse, panel: &[Row], visit: impl FnMut(usize, Row)) {
@@ -153,78 +155,95 @@ pub(crate) fn multiply_tiled(matrix: &Tiled, panel: &[Row], visit: impl FnMut(us
     Arch::new().dispatch(MultiplyTiled { matrix, panel, visit });
 }
 
-/// The same for `N` interleaved panels, which `update` changes on the way: later rows see the changes.
-pub(crate) fn sweep<const N: usize>(
-    matrix: &Tiled,
-    panels: &mut [[Row; N]],
-    update: impl FnMut(usize, [Row; N], &mut [[Row; N]]),
-) {
+/// The same for a panel whose rows `update` changes on the way: later rows see the changes.
+pub(crate) fn sweep(matrix: &Tiled, panel: &mut [Row], update: impl FnMut(usize, Row, &mut Row)) {
     mnet_interrupt::checkpoint();
-    Arch::new().dispatch(Sweep { matrix, panels, update });
+    Arch::new().dispatch(Sweep { matrix, panel, update });
 }
 
-/// For each of `rows`, calls `visit` with that row of each product, but for matrices whose row is empty.
-pub(crate) fn multiply_each(
+/// For each of `rows`, calls `visit` with that row of each product with `N` interleaved panels, but for matrices
+/// whose row is empty.
+pub(crate) fn multiply_each<const N: usize>(
     matrices: &[Sparse],
     rows: Range<usize>,
-    panel: &[impl Gathered],
-    visit: impl FnMut(usize, &[usize], &[Row]),
+    panels: &[[impl Gathered; N]],
+    visit: impl FnMut(usize, &[usize], &[[Row; N]]),
 ) {
     mnet_interrupt::checkpoint();
-    Arch::new().dispatch(MultiplyEach { matrices, rows, panel, visit });
-}
-
-/// Asks for the cache lines of `panels[at]`, without waiting for them.
-#[inline(always)]
-#[allow(unsafe_code, unused_variables)]
-fn prefetch<T>(panels: &[T], at: usize) {
-    #[cfg(target_arch = "x86_64")]
-    for line in 0..size_of::<T>() / 64 {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        let address = panels.as_ptr().wrapping_add(at).cast::<i8>().wrapping_add(64 * line);
-        // SAFETY: every x86-64 processor has SSE, and a prefetch of any address neither reads nor faults.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(address) };
-    }
+    Arch::new().dispatch(MultiplyEach { matrices, rows, panels, visit });
 }
 
 /// Adds one row of `matrix` times `panels` to `sums`, in registers.
 #[inline(always)]
-#[allow(unsafe_code)]
 pub(crate) fn gather<S: Simd, const N: usize>(
     simd: S,
     matrix: &Sparse,
     row: usize,
     panels: &[[impl Gathered; N]],
+    sums: [Row; N],
+) -> [Row; N] {
+    gather_before::<S, N, true>(simd, matrix, row, None, panels, sums)
+}
+
+/// The same for only the columns before `end`, if there is one. It may add every `SECOND` entry up apart.
+#[inline(always)]
+#[allow(unsafe_code)]
+pub(crate) fn gather_before<S: Simd, const N: usize, const SECOND: bool>(
+    simd: S,
+    matrix: &Sparse,
+    row: usize,
+    end: Option<u32>,
+    panels: &[[impl Gathered; N]],
     mut sums: [Row; N],
 ) -> [Row; N] {
     assert!(matrix.is_csr() && matrix.cols() == panels.len());
     let (columns, values) = row_parts(matrix, row);
+    let count = end.map_or(columns.len(), |end| columns.partition_point(|&column| column < end));
     // These run on into the next rows, and stop short at the matrix's end.
-    let ahead = (matrix.indptr().outer_inds_sz(row).start + LOOKAHEAD).min(matrix.nnz() - columns.len());
-    for ((&column, &value), &later) in columns.iter().zip(values).zip(&matrix.indices()[ahead..]) {
-        prefetch(panels, later as usize);
-        // SAFETY: sprs keeps every column of a row-major matrix below `cols()`, which is `panels.len()`.
-        let rows = unsafe { panels.get_unchecked(column as usize) };
-        let value = simd.splat_f32s(value);
-        for at in 0..N {
-            rows[at].add_to(simd, value, &mut sums[at]);
+    let ahead = (matrix.indptr().outer_inds_sz(row).start + LOOKAHEAD).min(matrix.nnz() - count);
+    let (columns, values, later) = (&columns[..count], &values[..count], &matrix.indices()[ahead..][..count]);
+    macro_rules! add {
+        ($entry:expr, $sums:ident) => {
+            mnet_learn::prefetch(panels.as_ptr().wrapping_add(later[$entry] as usize), 1);
+            // SAFETY: sprs keeps every column of a row-major matrix below `cols()`, which is `panels.len()`.
+            let rows = unsafe { panels.get_unchecked(columns[$entry] as usize) };
+            let value = simd.splat_f32s(values[$entry]);
+            for at in 0..N {
+                rows[at].add_to(simd, value, &mut $sums[at]);
+            }
+        };
+    }
+    let mut entry = 0;
+    // Where a row's sums fill at most four registers, each addition would wait for the one before.
+    if SECOND && N * WIDTH <= 4 * S::F32_LANES && count >= 4 {
+        let mut odd = [Row::ZERO; N];
+        while entry + 1 < count {
+            add!(entry, sums);
+            add!(entry + 1, odd);
+            entry += 2;
         }
+        for at in 0..N {
+            sums[at] += odd[at];
+        }
+    }
+    for entry in entry..count {
+        add!(entry, sums);
     }
     sums
 }
 
 /// Sets `sums` to the rows of one band times `panels`, but for its tile on the diagonal. Empty if it has no other.
 #[inline(always)]
-fn gather_off_diagonal<S: Simd, const N: usize>(
+fn gather_off_diagonal<S: Simd>(
     simd: S,
     matrix: &Tiled,
     band: usize,
-    panels: &[[Row; N]],
-    sums: &mut Vec<[Row; N]>,
+    panels: &[[Row; 1]],
+    sums: &mut Vec<[Row; 1]>,
 ) {
     sums.clear();
     for (at, tile) in matrix.bands()[band].iter().enumerate().filter(|&(at, _)| at != band) {
-        sums.resize(tile.rows(), [Row::ZERO; N]);
+        sums.resize(tile.rows(), [Row::ZERO]);
         let panels = &panels[matrix.span(at)];
         for (row, sums) in sums.iter_mut().enumerate() {
             *sums = gather(simd, tile, row, panels, *sums);
@@ -243,7 +262,14 @@ impl<F: FnMut(usize, Row)> WithSimd for Multiply<'_, F> {
     #[inline(always)]
     fn with_simd<S: Simd>(mut self, simd: S) {
         for row in 0..self.matrix.rows() {
-            let [sum] = gather(simd, self.matrix, row, self.panel.as_chunks().0, [Row::ZERO]);
+            let [sum] = gather_before::<S, 1, false>(
+                simd,
+                self.matrix,
+                row,
+                None,
+                self.panel.as_chunks().0,
+                [Row::ZERO],
+            );
             (self.visit)(row, sum);
         }
     }
@@ -272,50 +298,53 @@ impl<F: FnMut(usize, Row)> WithSimd for MultiplyTiled<'_, F> {
     }
 }
 
-struct Sweep<'a, F, const N: usize> {
+struct Sweep<'a, F> {
     matrix: &'a Tiled,
-    panels: &'a mut [[Row; N]],
+    panel: &'a mut [Row],
     update: F,
 }
 
-impl<F: FnMut(usize, [Row; N], &mut [[Row; N]]), const N: usize> WithSimd for Sweep<'_, F, N> {
+impl<F: FnMut(usize, Row, &mut Row)> WithSimd for Sweep<'_, F> {
     type Output = ();
     #[inline(always)]
     fn with_simd<S: Simd>(mut self, simd: S) {
-        let (zero, mut others) = ([Row::ZERO; N], Vec::new());
+        let (panel, mut others) = (self.panel.as_chunks_mut().0, Vec::new());
         for (band, tiles) in self.matrix.bands().iter().enumerate() {
             // Only the band's own rows change while it is swept.
-            gather_off_diagonal(simd, self.matrix, band, self.panels, &mut others);
+            gather_off_diagonal(simd, self.matrix, band, panel, &mut others);
             let span = self.matrix.span(band);
             for (at, row) in span.clone().enumerate() {
-                let start = *others.get(at).unwrap_or(&zero);
-                let sums = gather(simd, &tiles[band], at, &self.panels[span.clone()], start);
-                (self.update)(row, sums, self.panels);
+                let start = *others.get(at).unwrap_or(&[Row::ZERO]);
+                let [sum] = gather(simd, &tiles[band], at, &panel[span.clone()], start);
+                (self.update)(row, sum, &mut panel[row][0]);
             }
         }
     }
 }
 
-struct MultiplyEach<'a, T, F> {
+struct MultiplyEach<'a, T, F, const N: usize> {
     matrices: &'a [Sparse],
     rows: Range<usize>,
-    panel: &'a [T],
+    panels: &'a [[T; N]],
     visit: F,
 }
 
-impl<T: Gathered, F: FnMut(usize, &[usize], &[Row])> WithSimd for MultiplyEach<'_, T, F> {
+impl<T: Gathered, F: FnMut(usize, &[usize], &[[Row; N]]), const N: usize> WithSimd
+    for MultiplyEach<'_, T, F, N>
+{
     type Output = ();
     #[inline(always)]
     fn with_simd<S: Simd>(mut self, simd: S) {
-        let (mut present, mut sums) = (vec![0; self.matrices.len()], vec![Row::ZERO; self.matrices.len()]);
+        let (mut present, mut sums) =
+            (vec![0; self.matrices.len()], vec![[Row::ZERO; N]; self.matrices.len()]);
         for row in self.rows {
             let mut count = 0;
             for (at, matrix) in self.matrices.iter().enumerate() {
-                if !row_parts(matrix, row).0.is_empty() {
-                    present[count] = at;
-                    [sums[count]] = gather(simd, matrix, row, self.panel.as_chunks().0, [Row::ZERO]);
-                    count += 1;
-                }
+                present[count] = at;
+                count += usize::from(!matrix.indptr().outer_inds_sz(row).is_empty());
+            }
+            for (sums, &at) in sums.iter_mut().zip(&present[..count]) {
+                *sums = gather(simd, &self.matrices[at], row, self.panels, [Row::ZERO; N]);
             }
             (self.visit)(row, &present[..count], &sums[..count]);
         }
@@ -354,11 +383,11 @@ mod tests {
             let (tiled, mut product, mut swept) =
                 (Tiled::with_side(matrix.clone(), side), Vec::new(), start.clone());
             multiply_tiled(&tiled, &start, |_, sum| product.push(sum));
-            sweep(&tiled, swept.as_chunks_mut().0, |row, [sum], panel| panel[row] = [sum]);
+            sweep(&tiled, &mut swept, |_, sum, row| *row = sum);
             [product, swept]
         };
         let [product, swept] = both(matrix.rows());
-        multiply(&matrix, &start, |row, sum| assert_eq!(sum, product[row]));
+        multiply(&matrix, &start, |row, sum| assert!((sum - product[row]).map(f32::abs).total() < 1e-4));
         assert_ne!(product, swept);
         for side in [1, 13] {
             for (found, expected) in both(side).concat().into_iter().zip(product.iter().chain(&swept)) {

@@ -39,4 +39,4 @@ pub use problem::{AspectProblem, Hidden, Problem};
 use scores::{DenseSink, DenseTile};
 pub use scores::{ScoreRow, Sink, Tile, check_score_count};
 pub use settings::{Settings, Weighting};
-pub use weights::Weights;
+pub use weights::{WeightFailure, Weights};

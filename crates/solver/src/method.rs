@@ -46,6 +46,11 @@ pub enum Method {
     },
     /// The votes of neighbours and homologues, combined into calibrated probabilities.
     MnetPlus,
+    /// MNet as published, whose weights are not scaled to sum 1.
+    MnetPaper {
+        /// As for [`Mnet`](Self::Mnet).
+        lambda: f64,
+    },
 }
 
 /// A method's parameter, for configs and sweeps, which set it by name.
@@ -92,12 +97,16 @@ const NEIGHBOURS: Parameter = Parameter {
 };
 
 impl Method {
-    /// MNet as the paper sets it.
+    /// MNet at the paper's lambda.
     pub const MNET: Self = Self::Mnet { lambda: 1.0 };
+
+    /// MNet as the paper defines and sets it.
+    pub const MNET_PAPER: Self = Self::MnetPaper { lambda: 1.0 };
 
     /// Every method, with its defaults.
     pub const ALL: &[Self] = &[
         Self::MNET,
+        Self::MNET_PAPER,
         Self::Uniform,
         Self::Frequency,
         Self::Sw,
@@ -121,6 +130,9 @@ impl Method {
     fn description(self) -> (&'static str, &'static str) {
         match self {
             Self::Mnet { .. } => ("mnet", "learns the networks' weights together with the propagated labels"),
+            Self::MnetPaper { .. } => {
+                ("mnet-paper", "MNet as published, without scaling the weights to sum 1")
+            }
             Self::Uniform => ("uniform", "MNet's propagation with equal weights"),
             Self::Frequency => {
                 ("frequency", "each term's share of the training proteins, whatever the networks say")
@@ -141,7 +153,7 @@ impl Method {
     /// Whether it uses the setting with this key in a config: `labels`, `exact`, or a parameter's name.
     pub fn uses(self, key: &str) -> bool {
         match key {
-            "labels" => matches!(self, Self::Mnet { .. } | Self::MnetPlus),
+            "labels" => matches!(self, Self::Mnet { .. } | Self::MnetPaper { .. } | Self::MnetPlus),
             "exact" => !matches!(
                 self,
                 Self::Uniform | Self::Frequency | Self::Sw | Self::Msknn { .. } | Self::MnetPlus
@@ -153,7 +165,7 @@ impl Method {
     /// Its parameter, if it has one, with the value, unless that is still to be chosen.
     pub fn parameter(self) -> Option<(&'static Parameter, Option<f64>)> {
         match self {
-            Self::Mnet { lambda } => Some((&LAMBDA, Some(lambda))),
+            Self::Mnet { lambda } | Self::MnetPaper { lambda } => Some((&LAMBDA, Some(lambda))),
             Self::Promk { lambda2 } => Some((&LAMBDA2, lambda2)),
             Self::Omg { r } => Some((&R, r)),
             Self::Lig { subgraphs } => Some((&SUBGRAPHS, Some(subgraphs as f64))),
@@ -176,6 +188,7 @@ impl Method {
         }
         Ok(match self {
             Self::Mnet { .. } => Self::Mnet { lambda: value },
+            Self::MnetPaper { .. } => Self::MnetPaper { lambda: value },
             Self::Promk { .. } => Self::Promk { lambda2: Some(value) },
             Self::Omg { .. } => Self::Omg { r: Some(value) },
             Self::Lig { .. } => Self::Lig { subgraphs: value as usize },

@@ -34,8 +34,12 @@ impl<'a> Propagation<'a> {
     }
 
     pub fn score(&self, proteins: &[u32], sink: DenseSink) -> Result<(), Error> {
-        let (places, terms) = ((0..proteins.len()).collect::<Vec<_>>(), self.problem.terms.len());
+        let (mut places, terms) = ((0..proteins.len()).collect::<Vec<_>>(), self.problem.terms.len());
         if proteins.len().div_ceil(WIDTH) < terms.div_ceil(WIDTH) {
+            // A panel takes as long as its slowest column. The bits of floats above 0 are in their order.
+            places.sort_by_cached_key(|&place| {
+                self.system.difficulty(proteins[place] as usize).abs().to_bits()
+            });
             places.par_chunks(WIDTH).try_for_each_init(Scratch::default, |scratch, places| {
                 self.by_proteins(proteins, places, scratch, sink)
             })

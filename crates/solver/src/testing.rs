@@ -8,6 +8,7 @@ use nalgebra::DMatrix;
 use rand::RngExt;
 
 use crate::sparse::{from_rows, indicator_matrix};
+use crate::weights::Scaling;
 use crate::{AspectProblem, Fitted, Networks, Problem, Scorer, Settings, Weights};
 
 const PROTEINS: usize = 102;
@@ -141,12 +142,17 @@ impl Example {
 
 /// Where the weights end when `next` is repeated from equal ones, scaled to sum 1 each time.
 pub fn dense_rounds(count: usize, next: impl Fn(&[f64]) -> Vec<f64>) -> Vec<f64> {
+    dense_rounds_with(count, Scaling::ToSumOne, next)
+}
+
+pub fn dense_rounds_with(count: usize, scaling: Scaling, next: impl Fn(&[f64]) -> Vec<f64>) -> Vec<f64> {
     let mut weights = vec![1.0 / count as f64; count];
     for _ in 0..20 {
         let unscaled = next(&weights);
-        let scaled = unscaled.iter().map(|weight| weight / unscaled.iter().sum::<f64>()).collect();
-        let old = std::mem::replace(&mut weights, scaled);
-        if old.iter().zip(&weights).map(|(old, new)| (old - new).abs()).sum::<f64>() < 1e-3 {
+        let divisor = if scaling == Scaling::None { 1.0 } else { unscaled.iter().sum() };
+        let old = std::mem::replace(&mut weights, unscaled.iter().map(|weight| weight / divisor).collect());
+        let change: f64 = old.iter().zip(&weights).map(|(old, new)| (old - new).abs()).sum();
+        if change < 1e-3 * weights.iter().sum::<f64>() {
             break;
         }
     }

@@ -7,8 +7,6 @@ use rayon::prelude::*;
 
 use crate::sparse::{row_entries, row_parts};
 
-/// Up to this many rows, each thread's two panels (5 MB) stay in a common processor's cache.
-const CACHED_ROWS: usize = 20_000;
 /// This many rows of two panels in half precision take 6 MB.
 const LONGEST_SIDE: usize = 49_152;
 /// With fewer entries in a tile's row, carrying its sum from tile to tile costs more than the cache saves.
@@ -61,11 +59,6 @@ impl Tiled {
         Self { bands: (0..size.div_ceil(side)).into_par_iter().map(|at| band(&empty, at)).collect(), ..empty }
     }
 
-    /// Whether a panel is too large for the cache, so that reading it is what a product costs.
-    pub fn outgrows_cache(&self) -> bool {
-        self.size > CACHED_ROWS || self.bands.len() > 1
-    }
-
     pub fn bands(&self) -> &[Vec<Sparse>] {
         &self.bands
     }
@@ -90,6 +83,16 @@ impl Tiled {
             let (columns, values) = row_parts(tile, row % self.side);
             (at * self.side, columns, values)
         })
+    }
+
+    /// The sum of a row's squared values.
+    pub fn row_squares(&self, row: usize) -> f64 {
+        self.row_entries(row).map(|(_, value)| f64::from(value).powi(2)).sum()
+    }
+
+    /// One row times a `vector`.
+    pub fn row_dot(&self, row: usize, vector: &[f64]) -> f64 {
+        self.row_entries(row).map(|(column, value)| f64::from(value) * vector[column]).sum()
     }
 
     /// The product with one vector.

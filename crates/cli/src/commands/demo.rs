@@ -3,7 +3,6 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use mnet::data::Purpose;
-use mnet::study::FoldTables;
 use mnet::{Config, Model, PredictOptions, Prediction, Predictions, Predictor};
 use mnet_report::{CaptionedTable, Field, Report, ResultsFolder, Value};
 
@@ -12,6 +11,8 @@ use crate::args::Force;
 use crate::console::Console;
 use crate::summary::{note_folder, print_runs};
 
+/// Fewer than `evaluate` has, to keep the wait short.
+const FOLDS: usize = 3;
 const SHOWN_PER_ASPECT: usize = 4;
 
 /// Cross-validate and predict on a small human data set that is built in
@@ -34,6 +35,7 @@ impl Demo {
         let folder = self.out.as_ref().map(|out| ResultsFolder::new(out, &files, &outputs)).transpose()?;
         let mut config = Config::default();
         config.model.methods = ["mnet-plus", "mnet", "frequency"].map(String::from).into();
+        config.folds.count = FOLDS;
         let settings = config.model.settings()?;
 
         let (dataset, summary) = mnet::data::demo(Purpose::Evaluate)?;
@@ -55,7 +57,7 @@ impl Demo {
             let mut report = Report::of_runs("demo", &config, &summary, &runs);
             report.add_table("Predictions", strongest.clone());
             report.write(&mut folder)?;
-            folder.add_folds(&FoldTables::of(&runs))?;
+            folder.add_runs(&runs)?;
             folder.add("predictions.tsv", |out| predictions.write_tsv(out))?;
             folder.commit(&config, &summary)?;
         }

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use mnet::data::{Purpose, Summary};
-use mnet::study::{FoldTables, Run};
+use mnet::study::Run;
 use mnet::{Config, Error, Settings};
 use mnet_report::{Report, ResultsFolder};
 
@@ -60,7 +60,7 @@ pub fn add_results(
     loaded: &Summary,
     runs: &[Run],
 ) -> Result<(), Error> {
-    folder.add_folds(&FoldTables::of(runs))?;
+    folder.add_runs(runs)?;
     Report::of_runs("evaluate", config, loaded, runs).write(folder)
 }
 

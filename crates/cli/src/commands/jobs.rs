@@ -86,8 +86,9 @@ impl Jobs {
 impl Plan {
     fn run(self, console: &Console) -> anyhow::Result<()> {
         let param = self.param.as_deref();
-        let config =
-            self.study.resolve_with(|model| param.map_or(Ok(()), |it| SweepPlan::narrow(model, it)))?;
+        let config = self
+            .study
+            .resolve_with(|model| param.map_or(Ok(()), |it| SweepPlan::narrow_to_both_variants(model, it)))?;
         // Either way, a usage error is refused before the data is loaded.
         let sweep = param.map(|param| SweepPlan::new(&config.model, param, &self.values)).transpose()?;
         config.model.settings()?;

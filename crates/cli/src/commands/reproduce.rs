@@ -72,9 +72,11 @@ impl Reproduce {
 
 fn part_names() -> PossibleValuesParser {
     let about = |part| match part {
-        Part::LabelWeighting => "MNet with weighted against unweighted labels",
+        Part::LabelWeighting => "both variants of MNet with weighted against unweighted labels",
         Part::Comparison => "every method, with paired differences from MNet",
-        Part::Relevance => "each network alone, its weights, and what is lost without it",
+        Part::Relevance => {
+            "each network alone, its weights, what is lost without it, and the terms that it helps"
+        }
         Part::Sensitivity => "each method across its parameter's range",
         Part::Runtime => "seconds for each method and aspect",
     };

@@ -15,10 +15,10 @@ use crate::summary::{note_results, print_report};
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  mnet sweep --network networks/ --annotations bp.tsv --param lambda --out sweep",
-    mut_arg("methods", |arg| arg.help("One method, or several joined by commas [default: the parameter's]"))
+    mut_arg("methods", |arg| arg.help("One method, or several joined by commas [default: those that have the parameter]"))
 )]
 pub struct Sweep {
-    /// The parameter: lambda (mnet), lambda2 (promk), r (omg), subgraphs (lig) or neighbours (msknn)
+    /// The parameter: lambda (mnet and mnet-paper), lambda2 (promk), r (omg), subgraphs (lig) or neighbours (msknn)
     #[arg(long, value_name = "NAME")]
     param: String,
     /// Its values [default: the paper's range]
@@ -35,7 +35,8 @@ pub struct Sweep {
 
 impl Sweep {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
-        let config = self.study.resolve_with(|model| SweepPlan::narrow(model, &self.param))?;
+        let config =
+            self.study.resolve_with(|model| SweepPlan::narrow_to_both_variants(model, &self.param))?;
         let plan = SweepPlan::new(&config.model, &self.param, &self.values)?;
         let mut folder =
             ResultsFolder::new(&self.out, &files(&[], false), &self.force.outputs("sweep", config.paths()))?;
@@ -48,6 +49,7 @@ impl Sweep {
         folder.record_reuse(&study);
         folder.commit(&config, &summary)?;
         print_report(&report, &sweep.runs, console)?;
+        sweep.unsolved.iter().for_each(|failure| console.note(format_args!("No result for {failure}")));
         note_results(&self.out, &study, console);
         Ok(())
     }
@@ -65,5 +67,6 @@ pub fn add_results(
     folder.add_folds(&sweep.tables())?;
     folder.record("parameter", sweep.parameter);
     folder.record("values", &sweep.values[..]);
+    folder.record("unsolved", sweep.unsolved.iter().map(ToString::to_string).collect::<Vec<_>>());
     Ok(report)
 }

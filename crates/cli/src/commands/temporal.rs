@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use mnet::Progress;
 use mnet::data::LaterRelease;
-use mnet::study::{FoldTables, Forecast};
+use mnet::study::Forecast;
 use mnet_report::{Report, ResultsFolder};
 use serde::Serialize;
 
@@ -81,7 +81,7 @@ impl Temporal {
             study.evaluate(&settings)
         }?;
 
-        folder.add_folds(&FoldTables::of(&runs))?;
+        folder.add_runs(&runs)?;
         Report::of_forecast(&config, &summary, &later, &runs).write(&mut folder)?;
         folder.record("caution", Forecast::CAUTION);
         folder.record("notes", &forecast.notes);

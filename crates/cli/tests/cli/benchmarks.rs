@@ -69,6 +69,26 @@ fn mouse() {
     check(&[("benchmark", "mouse")], false);
 }
 
+/// The baseline's five-fold means.
+#[test]
+fn mnet_as_published() {
+    let Some(data) = test_data("mnet-paper on yeast CC") else { return };
+    let files = [("network", "networks"), ("annotations", "cc.tsv.gz"), ("folds-file", "folds.tsv")];
+    let files =
+        files.map(|(flag, file)| format!("--{flag}={}", data.join("benchmarks/yeast").join(file).display()));
+    let (sandbox, command) =
+        (Sandbox::new(), ["evaluate", "--method", "mnet-paper", "--out", "out"].map(String::from));
+    let outcome = sandbox.run_with(command.into_iter().chain(files));
+    assert!(outcome.code == 0 && !outcome.stderr.contains("the weights"), "{}", outcome.stderr);
+    let metrics = sandbox.table("out/metrics.tsv");
+    for (metric, expected) in
+        METRICS.into_iter().zip([0.5136, 0.5985, 0.4715, 0.6378, 0.9264, 0.8993, 0.6887])
+    {
+        let gap = mean(&metrics, &[("metric", metric)], "value") - expected;
+        assert!(gap.abs() <= 0.005, "{metric} is off by {gap}");
+    }
+}
+
 #[test]
 fn exact_weights() {
     for species in ["yeast", "fly"] {

@@ -37,10 +37,12 @@ fn train_fits_mnet_plus_on_terms_from_3_members_up_unless_a_setting_asks_for_mne
 }
 
 #[test]
-fn evaluate_runs_both_methods_and_a_sweep_only_mnet() {
+fn evaluate_adds_the_default_method_and_a_sweep_the_published_one() {
     let sandbox = Sandbox::with_modules();
     sandbox.ok(&format!("evaluate {MODULES} --folds 2 --lambda 10 --out both"));
     sandbox.ok(&format!("sweep {MODULES} --folds 2 --param lambda --values 1,10 --out swept"));
-    assert_eq!([methods(&sandbox, "both"), methods(&sandbox, "swept")], ["mnet mnet-plus", "mnet"]);
+    sandbox.ok(&format!("sweep {MODULES} --folds 2 --param lambda --values 1,10 --method mnet --out one"));
+    let found = ["both", "swept", "one"].map(|folder| methods(&sandbox, folder));
+    assert_eq!(found, ["mnet mnet-plus", "mnet mnet-paper", "mnet"]);
     assert!(sandbox.read("both/report.html").contains("mnet, lambda 10"));
 }

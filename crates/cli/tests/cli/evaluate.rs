@@ -2,7 +2,19 @@ use std::fs;
 
 use crate::support::{MODULES, Sandbox, matching, mean};
 
-const ALL_METHODS: &str = "--method mnet,uniform,frequency,sw,promk,omg,lig,msknn,mnet-plus";
+const ALL_METHODS: &str = "--method mnet,mnet-paper,uniform,frequency,sw,promk,omg,lig,msknn,mnet-plus";
+
+#[test]
+fn near_copies_are_named_once() {
+    let sandbox = Sandbox::with_modules();
+    let commands = ["evaluate --method mnet,mnet-paper --out out", "train --method mnet --out a.mnet"];
+    let notes =
+        || commands.map(|it| sandbox.ok(&format!("{it} {MODULES}")).stderr.matches("near-copies").count());
+    assert_eq!(notes(), [0, 0]);
+    sandbox.write("networks/twin.tsv", sandbox.read("networks/good.tsv").splitn(9, '\n').last().unwrap());
+    assert_eq!(notes(), [1, 1]);
+    assert!(sandbox.read("out/report.html").contains("the networks good and twin are near-copies"));
+}
 
 #[test]
 fn the_network_that_follows_the_labels_gets_the_weight() {

@@ -21,7 +21,7 @@ fn record(sandbox: &Sandbox, folder: &str) -> serde_json::Value {
 fn merged_results_are_those_of_one_process_and_need_no_input_file() {
     let cases = [
         ("evaluate", "--method mnet,omg,lig --folds 2 --repeats 2 --top-k 2 --columns good=1,2,3", 12),
-        ("sweep", "--param lambda --values 10,0 --folds-file folds.tsv", 10),
+        ("sweep", "--param lambda --values 10,0 --folds-file folds.tsv", 20),
     ];
     for (command, flags, jobs) in cases {
         let sandbox = Sandbox::with_modules();

@@ -29,5 +29,6 @@ mod submission;
 mod support;
 mod sweep;
 mod temporal;
+mod terms;
 mod toy_yeast;
 mod usage_errors;

@@ -110,6 +110,6 @@ fn the_tutorial_runs() {
     let mean_of = |file, cells: &[_], column| mean(&reader.sandbox.table(file), cells, column);
     let fmax = |method| mean_of("results/metrics.tsv", &[("method", method), ("metric", "fmax")], "value");
     assert!(fmax("mnet") > fmax("frequency"));
-    assert!(mean_of("with-screen/weights.tsv", &[("network", "screen")], "weight") > 0.0);
+    assert!(mean_of("with-screen/tables/relevance.tsv", &[("network", "screen")], "macro_f1_alone") > 0.0);
     assert!(mean_of("scored/metrics.tsv", &[("metric", "fmax")], "value") > 0.9);
 }

@@ -31,8 +31,9 @@ fn a_stored_model_of_each_method_opens_and_predicts_as_it_did() {
     let sandbox = Sandbox::new();
     sandbox.write("proteins.txt", read("toy/proteins.txt"));
     let stored = |folder| Method::ALL.iter().map(move |method| format!("{folder}/{method}"));
-    // mnet-plus has a test of its own.
-    for method in stored("models-v1").chain(stored("models-v2")).filter(|name| !name.ends_with("plus")) {
+    // mnet-paper came with format 2, and a format 1 mnet-plus has a test of its own.
+    let released = stored("models-v1").filter(|name| !name.ends_with("paper") && !name.ends_with("plus"));
+    for method in released.chain(stored("models-v2")) {
         sandbox.write("model.mnet", read(&format!("{method}.mnet")));
         let found = sandbox.ok("predict model.mnet --proteins proteins.txt --include-known --top-k 9").stdout;
         let expected = String::from_utf8(read(&format!("{method}.tsv"))).unwrap();

@@ -8,8 +8,14 @@ fn the_page_holds_its_figures_and_links_only_to_its_own_files() {
     let page = sandbox.read("out/report.html");
     for figure in ["scores", "weights", "precision-recall", "term-size", "convergence"] {
         let svg = sandbox.read(&format!("out/figures/{figure}-all.svg"));
-        assert!(svg.contains(">mnet<") && !svg.contains("NaN") && page.contains(svg.trim_end()), "{figure}");
+        assert!(
+            svg.contains(">MNet, scaled") && !svg.contains("NaN") && page.contains(svg.trim_end()),
+            "{figure}"
+        );
     }
+    assert!(
+        ["MacroF1", "Fmax", "pAUC", "Pooled"].iter().all(|name| page.contains(&format!("<dt>{name}</dt>")))
+    );
     let links: Vec<&str> = page.split("href=\"").skip(1).filter_map(|rest| rest.split('"').next()).collect();
     assert!(links.contains(&"tables/scores.tex"));
     for link in links {

@@ -34,16 +34,22 @@ fn every_part_agrees_with_single_evaluations() {
     let with = |flags: &str| evaluated(&sandbox, &format!("{MODULES} {flags}"));
     let mnet = with("");
 
-    for (labels, folds) in [("weighted", mnet.clone()), ("unweighted", with("--labels unweighted"))] {
-        let (mean, sd) = mean_and_sd(&folds);
-        assert_cell("label-weighting", &[("labels", labels)], "macro_f1", mean);
+    for (method, labels) in
+        ["mnet", "mnet-paper"].into_iter().flat_map(|it| [(it, "weighted"), (it, "unweighted")])
+    {
+        let (mean, sd) = mean_and_sd(&with(&format!("--method {method} --labels {labels}")));
+        assert_cell("label-weighting", &[("method", method), ("labels", labels)], "macro_f1", mean);
         assert!(sandbox.read("out/tables/label-weighting.md").contains(&format!("| {mean:.4} ± {sd:.4} |")));
         assert!(
             sandbox.read("out/tables/label-weighting.tex").contains(&format!("& ${mean:.4} \\pm {sd:.4}$ &"))
         );
     }
 
-    let rivals = ["sw", "promk", "omg", "lig", "msknn"].map(|name| (name, format!("--method {name}")));
+    assert_cell("published", &[("aspect", "cc"), ("labels", "unweighted")], "macro_f1", 0.1437);
+    assert!(sandbox.read("out/report.html").contains("From other data"));
+
+    let rivals =
+        ["mnet-paper", "sw", "promk", "omg", "lig", "msknn"].map(|name| (name, format!("--method {name}")));
     for (name, flags) in [("mnet lambda=0", "--lambda 0".into())].into_iter().chain(rivals) {
         let folds = with(&flags);
         assert_cell("comparison", &[("method", name)], "macro_f1", mean_and_sd(&folds).0);
@@ -66,14 +72,48 @@ fn every_part_agrees_with_single_evaluations() {
 
     let at_five = mean_and_sd(&with("--method msknn --set neighbours=5")).0;
     assert_cell("sensitivity", &[("parameter", "neighbours"), ("value", "5")], "macro_f1", at_five);
-    assert_eq!(sandbox.table("out/tables/sensitivity.tsv").len(), 9 + 8 + 7 + 5 + 6);
+    assert_eq!(sandbox.table("out/tables/sensitivity.tsv").len(), 2 * 9 + 8 + 7 + 5 + 6);
 
     let runtime = sandbox.table("out/tables/runtime.tsv");
     let timed: Vec<(&str, &str)> = runtime.iter().map(|row| (&*row["method"], &*row["tunes"])).collect();
     assert_eq!(
         timed,
-        [("mnet", ""), ("sw", ""), ("promk", "lambda2"), ("omg", "r"), ("lig", ""), ("msknn", "")]
+        [
+            ("mnet", ""),
+            ("mnet-paper", ""),
+            ("sw", ""),
+            ("promk", "lambda2"),
+            ("omg", "r"),
+            ("lig", ""),
+            ("msknn", "")
+        ]
     );
+}
+
+#[test]
+fn the_terms_that_a_network_helps_are_those_that_fall_without_it() {
+    let sandbox = Sandbox::with_modules();
+    sandbox.ok(&format!("reproduce relevance {MODULES} {FOLDS} --method mnet --out out"));
+    let precision = |inputs: &str| {
+        sandbox.ok(&format!("evaluate {inputs} {FOLDS} --method mnet --out single"));
+        sandbox.table("single/terms.tsv")
+    };
+    let (with, without) = (precision(MODULES), precision(&MODULES.replace("networks", "networks/noise.tsv")));
+    let listed = sandbox.table("out/tables/relevance-terms.tsv");
+    let helped = matching(&listed, &[("network", "good")]);
+    assert!(helped.len() == 10, "{helped:?}");
+    let gain = |row: &Record| row["gain"].parse::<f64>().unwrap();
+    let falls = with.iter().map(|row| {
+        mean(&with, &[("term", &row["term"])], "ap") - mean(&without, &[("term", &row["term"])], "ap")
+    });
+    assert_eq!(
+        falls.filter(|&fall| fall > gain(helped[9]) + 1e-3).count(),
+        helped.iter().filter(|row| gain(row) > gain(helped[9]) + 1e-3).count()
+    );
+    for row in helped {
+        let [with, without] = [&with, &without].map(|terms| mean(terms, &[("term", &row["term"])], "ap"));
+        assert!((gain(row) - (with - without)).abs() < 1e-3, "{row:?}");
+    }
 }
 
 #[test]
@@ -114,7 +154,7 @@ fn label_weighting_on_yeast_matches_the_baseline() {
             ("folds-file", "folds.tsv"),
         ];
         let files = files.map(|(flag, file)| format!("--{flag}={}", yeast.join(file).display()));
-        let command = ["reproduce", "label-weighting", "--out", "out"].map(String::from);
+        let command = ["reproduce", "label-weighting", "--method", "mnet", "--out", "out"].map(String::from);
         let outcome = sandbox.run_with(command.into_iter().chain(files));
         assert_eq!(outcome.code, 0, "{}", outcome.stderr);
         let found = sandbox.table("out/tables/label-weighting.tsv");

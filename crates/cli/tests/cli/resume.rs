@@ -51,7 +51,7 @@ fn a_killed_run_goes_on_where_it_stopped() {
 #[test]
 fn missing_damaged_and_renamed_pieces_are_redone() {
     let sandbox = Sandbox::with_modules();
-    let line = format!("sweep {MODULES} --param lambda --values 0,1");
+    let line = format!("sweep {MODULES} --method mnet --param lambda --values 0,1");
     assert_eq!(reuse(&sandbox, &line), [0, 10]);
     let (whole, files) = (results(&sandbox, "out"), pieces(&sandbox));
     fs::remove_file(&files[0]).unwrap();
@@ -67,7 +67,7 @@ fn missing_damaged_and_renamed_pieces_are_redone() {
 #[test]
 fn no_piece_of_other_inputs_or_settings_is_used() {
     let sandbox = Sandbox::with_modules();
-    let line = format!("sweep {MODULES} --param lambda --values 1 --folds-file folds.tsv");
+    let line = format!("sweep {MODULES} --method mnet --param lambda --values 1 --folds-file folds.tsv");
     for flags in ["", "--seed 1", "--exact", "--labels unweighted", "--top-k 1", "--max-members 10"] {
         assert_eq!(reuse(&sandbox, &format!("{line} {flags}")), [0, 5], "{flags}");
     }

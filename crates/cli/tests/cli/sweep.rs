@@ -7,7 +7,9 @@ fn each_row_is_that_of_evaluate_at_its_value() {
     for (method, parameter, flags, values) in
         [("mnet", "lambda", "", &lambdas[..]), ("omg", "r", "--values 3,1.5,3", &["1.5", "3"])]
     {
-        sandbox.ok(&format!("sweep {MODULES} --param {parameter} {flags} --seed 4 --out sweep"));
+        sandbox.ok(&format!(
+            "sweep {MODULES} --method {method} --param {parameter} {flags} --seed 4 --out sweep"
+        ));
         let mut expected: [Vec<Record>; 2] = Default::default();
         for value in values {
             sandbox.ok(&format!(
@@ -33,6 +35,28 @@ fn each_row_is_that_of_evaluate_at_its_value() {
 }
 
 #[test]
+fn weights_that_run_away_give_their_poor_result_and_say_so() {
+    let sandbox = Sandbox::with_modules();
+    let outcome = sandbox.ok(&format!("sweep {MODULES} --param lambda --values 0,1000,10000 --out out"));
+    assert!(
+        outcome.stderr.contains("mnet-paper lambda=0: in 5 of 5 folds the weights ran away"),
+        "{}",
+        outcome.stderr
+    );
+    assert_eq!(outcome.stderr.matches("ran away").count(), 1, "{}", outcome.stderr);
+    let means = sandbox.table("out/tables/sweep.tsv");
+    let at = |method, lambda, column| mean(&means, &[("method", method), ("lambda", lambda)], column);
+    assert!(at("mnet-paper", "0", "weight_sum") > 3.0 && at("mnet", "0", "weight_sum") == 1.0);
+    assert!(at("mnet-paper", "0", "fmax") < at("mnet-paper", "1000", "fmax") - 0.1);
+    let figure = sandbox.read("out/figures/sweep-all.svg");
+    assert!([">MacroF1<", ">pAUC<", ">MNet as published<"].iter().all(|text| figure.contains(text)));
+    assert!(
+        sandbox.read("out/figures/precision-recall-all.svg").contains(" to 1e4<"),
+        "equal curves are drawn once"
+    );
+}
+
+#[test]
 fn a_config_written_for_evaluate_serves_a_sweep_and_a_reproduction() {
     let sandbox = Sandbox::with_modules();
     let config = "[inputs]\nnetworks = ['networks']\nannotations = 'labels.tsv'\nmin-members = 2\n\
@@ -43,9 +67,9 @@ fn a_config_written_for_evaluate_serves_a_sweep_and_a_reproduction() {
         let rows = sandbox.table(&format!("out/tables/{table}.tsv"));
         rows.iter().map(|row| row["method"].as_str()).collect::<Vec<_>>().join(" ")
     };
-    assert_eq!(methods("sweep a.toml --param lambda --values 1", "sweep"), "mnet");
+    assert_eq!(methods("sweep a.toml --param lambda --values 1", "sweep"), "mnet mnet-paper");
     assert_eq!(methods("sweep a.toml --param neighbours --values 1", "sweep"), "msknn");
-    assert_eq!(methods("reproduce runtime a.toml", "runtime"), "mnet sw promk omg lig msknn");
+    assert_eq!(methods("reproduce runtime a.toml", "runtime"), "mnet mnet-paper sw promk omg lig msknn");
     sandbox.write("a.toml", config.replace("r = 2", "rr = 2"));
     sandbox.fails("sweep a.toml --param lambda --out out", 2, &["`rr`"]);
 }

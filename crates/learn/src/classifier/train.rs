@@ -7,7 +7,7 @@ use super::examples::Examples;
 use super::layers::{BLOCK, Block, Classifier, add_product, rectify};
 use crate::adam::{Adam, Moments};
 use crate::seed::Generator;
-use crate::{sigmoid, vectorised};
+use crate::{prefetch, sigmoid, vectorised};
 
 const BATCH: usize = 256;
 const FEWEST_STEPS: usize = 300;
@@ -47,20 +47,27 @@ impl Classifier {
                 order.shuffle(random);
             }
             let batch = &order[first..first + BATCH];
-            // Copying first lets the processor fetch many examples at once.
-            for (input, &example) in inputs.chunks_mut(width).zip(batch) {
-                input.copy_from_slice(&examples.features[example * width..][..width]);
-            }
-            vectorised!(for input in inputs.chunks_mut(width) {
-                for ((value, mean), factor) in input.iter_mut().zip(&means).zip(&factors) {
-                    *value = (*value - mean) * factor;
+            let outcomes: [_; BATCH] = std::array::from_fn(|at| {
+                (examples.offsets[batch[at]], examples.targets[batch[at]], examples.weights[batch[at]])
+            });
+            let features = |example: usize| &examples.features[example * width..][..width];
+            vectorised!(for (at, input) in inputs.chunks_mut(width).enumerate() {
+                let scales = means.iter().zip(&factors);
+                for ((value, feature), (mean, factor)) in
+                    input.iter_mut().zip(features(batch[at])).zip(scales)
+                {
+                    *value = (feature - mean) * factor;
                 }
             });
             let gradient = net.gradient(&inputs, |at, logit| {
-                let example = batch[at];
-                let error = sigmoid(logit + examples.offsets[example]) - examples.targets[example];
+                // The next batch lies all over the memory, and can arrive while this one is worked on.
+                if let Some(&coming) = order.get(first + BATCH + at) {
+                    prefetch(features(coming).as_ptr(), width);
+                }
+                let (offset, target, weight) = outcomes[at];
+                let error = sigmoid(logit + offset) - target;
                 // Smaller errors would only breed slow subnormal numbers.
-                if error.abs() > 1e-8 { error * examples.weights[example] } else { 0.0 }
+                if error.abs() > 1e-8 { error * weight } else { 0.0 }
             });
             let done = (step as f32 + 0.5) / steps as f32;
             let adam = Adam::usual(schedule.rate * (done / WARM_UP).min(1.0 - done), step as i32 + 1);

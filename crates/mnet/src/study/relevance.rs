@@ -5,11 +5,12 @@ use mnet_metrics::Metric;
 
 use super::cross_validation::Study;
 use super::run::Run;
-use super::task::{Failures, MNET, Scope, Task};
+use super::task::{Failures, MNET, MNET_PAPER, Scope, Task};
+use super::terms::TermResult;
 use crate::error::Error;
 
 /// The methods whose weights the paper sets beside the networks' own scores.
-const WEIGHING_METHODS: [&str; 3] = [MNET, "sw", "promk"];
+const WEIGHING_METHODS: [&str; 4] = [MNET, MNET_PAPER, "sw", "promk"];
 
 /// The networks' worth for one aspect.
 #[derive(Clone, Debug)]
@@ -33,6 +34,15 @@ pub struct NetworkRuns {
     pub without: Option<Run>,
 }
 
+/// What one network does for one term.
+#[derive(Clone, Copy, Debug)]
+pub struct TermGain<'a> {
+    /// With all the networks.
+    pub term: &'a TermResult,
+    /// How much lower its average precision is without the network.
+    pub gain: f64,
+}
+
 impl Relevance {
     /// MNet's MacroF1 on this network alone.
     pub fn alone(&self, network: usize) -> MeanSd {
@@ -41,10 +51,20 @@ impl Relevance {
 
     /// How much lower MNet's metric is without this network.
     pub fn loss(&self, network: usize, metric: Metric) -> Interval {
-        match (self.together.iter().find(|run| run.name() == MNET), &self.networks[network].without) {
+        match (self.mnet(), &self.networks[network].without) {
             (Some(all), Some(without)) => all.lead_over(without, metric),
             _ => Interval { mean: f64::NAN, margin: f64::NAN },
         }
+    }
+
+    /// The tested terms, from the one that this network helps most to the one that it harms most.
+    pub fn term_gains(&self, network: usize) -> Vec<TermGain<'_>> {
+        let runs = self.mnet().zip(self.networks[network].without.as_ref());
+        let pairs = runs.into_iter().flat_map(|(all, without)| all.terms.iter().zip(&without.terms));
+        let gains = pairs.map(|(term, without)| TermGain { term, gain: term.ap - without.ap });
+        let mut gains: Vec<TermGain> = gains.filter(|it| !it.gain.is_nan()).collect();
+        gains.sort_by(|a, b| b.gain.total_cmp(&a.gain));
+        gains
     }
 
     /// The rank correlation between the networks' MacroF1 alone and their mean weights in `run`.
@@ -56,6 +76,10 @@ impl Relevance {
     /// The networks by falling MacroF1 alone.
     pub fn best_alone_first(&self) -> Vec<usize> {
         highest_first((0..self.networks.len()).map(|network| self.alone(network).mean))
+    }
+
+    fn mnet(&self) -> Option<&Run> {
+        self.together.iter().find(|run| run.name() == MNET)
     }
 
     pub(super) fn runs(&self) -> impl Iterator<Item = &Run> {

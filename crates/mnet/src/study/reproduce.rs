@@ -7,13 +7,13 @@ use super::relevance::{self, Relevance};
 use super::run::Run;
 use super::sweep::{Sweep, SweepPlan};
 use super::tables::FoldTables;
-use super::task::{Failures, MNET, Task};
+use super::task::{Failures, MNET, MNET_PAPER, Task};
 use super::timing::Timing;
 use crate::config::ModelConfig;
 use crate::error::{Error, Unsolved};
 
-/// The methods that the paper compares.
-pub const PAPER_METHODS: [&str; 6] = [MNET, "sw", "promk", "omg", "lig", "msknn"];
+/// The methods that the paper compares, with both variants of MNet.
+pub const PAPER_METHODS: [&str; 7] = [MNET, MNET_PAPER, "sw", "promk", "omg", "lig", "msknn"];
 
 /// One question that the paper asks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,13 +41,13 @@ pub struct ReproductionPlan {
 /// What the parts found. One that was not asked for is empty, and runs are in the order of the aspects.
 #[derive(Clone, Debug, Default)]
 pub struct Reproduction {
-    /// MNet with weighted labels, then with unweighted ones.
+    /// Each variant of MNet with weighted labels, then with unweighted ones.
     pub label_weighting: Vec<Run>,
-    /// MNet, MNet at lambda 0, then the other methods.
+    /// MNet, MNet at lambda 0, and the other methods.
     pub comparison: Vec<Run>,
     /// One for each aspect.
     pub relevance: Vec<Relevance>,
-    /// One for each parameter of each method.
+    /// One for each parameter, with the methods that have it.
     pub sensitivity: Vec<Sweep>,
     /// One for each aspect and method.
     pub runtime: Vec<Timing>,
@@ -85,7 +85,8 @@ impl Study<'_> {
     ///
     /// The parts of a study [with checkpoints](Self::with_checkpoints) share the runs that they have in common.
     pub fn reproduce(&self, plan: &ReproductionPlan) -> Result<Reproduction, Error> {
-        let (mnet, asked) = (&plan.methods[0], |part| plan.parts.contains(&part));
+        let asked = |part| plan.parts.contains(&part);
+        let is_mnet = |settings: &&Settings| settings.method().uses("lambda");
         let methods = Task::each(&plan.methods);
         let (mut found, mut failures) = (Reproduction::default(), Failures::default());
 
@@ -95,24 +96,37 @@ impl Study<'_> {
             found.runtime = timings.into_iter().filter_map(|timing| failures.solved(timing)).collect();
         }
         if asked(Part::LabelWeighting) {
-            let tasks = [Weighting::Weighted, Weighting::Unweighted]
-                .map(|labels| Task::new(mnet.with_labels(labels), format!("labels={labels}")));
+            let both = |mnet: &Settings| {
+                [Weighting::Weighted, Weighting::Unweighted]
+                    .map(|labels| Task::new(mnet.with_labels(labels), format!("labels={labels}")))
+            };
+            let tasks: Vec<Task> = plan.methods.iter().filter(is_mnet).flat_map(both).collect();
             found.label_weighting = failures.all_solved(self.attempt(Part::LabelWeighting.name(), &tasks)?);
         }
         if asked(Part::Comparison) {
-            let mut tasks = methods.clone();
-            tasks.insert(1, Task::new(mnet.with("lambda", 0.0)?, "lambda=0"));
+            let mut tasks = Vec::new();
+            for settings in &plan.methods {
+                tasks.push(Task::new(*settings, ""));
+                // Unscaled weights run away there, which `sensitivity` shows.
+                if settings.method().name() == MNET {
+                    tasks.push(Task::new(settings.with("lambda", 0.0)?, "lambda=0"));
+                }
+            }
             found.comparison = failures.all_solved(self.attempt(Part::Comparison.name(), &tasks)?);
         }
         if asked(Part::Relevance) {
             found.relevance = relevance::measure(self, &methods, &mut failures)?;
         }
-        for settings in plan.methods.iter().filter(|_| asked(Part::Sensitivity)) {
-            if let Some((parameter, _)) = settings.method().parameter() {
-                let sweep = SweepPlan::over(std::slice::from_ref(settings), parameter.name, &[])?;
-                let stage = format!("{} of {}", Part::Sensitivity.name(), settings.method());
-                let runs = failures.all_solved(self.attempt(&stage, &sweep.tasks)?);
-                found.sensitivity.push(sweep.with_runs(runs));
+        let parameter = |settings: &Settings| settings.method().parameter().map(|it| it.0.name);
+        for name in plan.methods.iter().filter(|_| asked(Part::Sensitivity)).filter_map(parameter) {
+            if found.sensitivity.iter().all(|sweep| sweep.parameter != name) {
+                let owners: Vec<Settings> =
+                    plan.methods.iter().copied().filter(|it| parameter(it) == Some(name)).collect();
+                let sweep = SweepPlan::over(&owners, name, &[])?;
+                let stage = format!("{} to {name}", Part::Sensitivity.name());
+                found
+                    .sensitivity
+                    .push(sweep.with_runs(failures.all_solved(self.attempt(&stage, &sweep.tasks)?)));
             }
         }
         found.unsolved = failures.0;
@@ -167,8 +181,49 @@ impl Reproduction {
     }
 }
 
-/// MNet's run among one aspect's `runs`, paired with each of the others. Empty if MNet has no result.
-pub fn against_mnet(runs: &[Run]) -> Vec<(&Run, &Run)> {
-    let (mnet, rivals): (Vec<&Run>, Vec<&Run>) = runs.iter().partition(|run| run.name() == MNET);
-    mnet.into_iter().flat_map(|mnet| rivals.iter().map(move |&rival| (mnet, rival))).collect()
+/// The run of this `name` among one aspect's `runs`, paired with each of the others. Empty if it has no result.
+pub fn against<'a>(name: &str, runs: &'a [Run]) -> Vec<(&'a Run, &'a Run)> {
+    let (named, rivals): (Vec<&Run>, Vec<&Run>) = runs.iter().partition(|run| run.name() == name);
+    named.into_iter().flat_map(|run| rivals.iter().map(move |&rival| (run, rival))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use mnet_graph::Purpose;
+    use mnet_interrupt::Silent;
+
+    use super::*;
+    use crate::config::Config;
+    use crate::study::task::FoldOutcome;
+
+    /// No small input is known to make the solver fail, so the failure is left as a checkpoint.
+    #[test]
+    fn a_fold_that_fails_costs_only_its_own_run() {
+        let toy = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/toy/mnet.toml");
+        let (config, folder) = (Config::read(&toy).unwrap(), tempfile::tempdir().unwrap());
+        let (mut dataset, _) = mnet_graph::load(&config.inputs, Purpose::Evaluate).unwrap();
+        dataset.aspects.truncate(1);
+        let study =
+            Study::new(&dataset, &config.folds, 0, &Silent).unwrap().with_checkpoints(folder.path()).unwrap();
+        let (mnet, checkpoints) =
+            (Settings::new(mnet_solver::Method::MNET).unwrap(), study.checkpoints.as_ref().unwrap());
+        let key = checkpoints.keys.of(&Task::new(mnet, ""), 0, &study.splits[0][1]).unwrap();
+        checkpoints.save(&key, &FoldOutcome::Err("no convergence".into())).unwrap();
+        let model = ModelConfig { methods: vec![MNET.into()], ..config.model };
+
+        let found =
+            study.reproduce(&ReproductionPlan::new(&[Part::LabelWeighting], &model).unwrap()).unwrap();
+        assert_eq!(
+            found.label_weighting.iter().map(Run::name).collect::<Vec<_>>(),
+            ["mnet labels=unweighted"]
+        );
+        let [unsolved] = &found.unsolved[..] else { panic!("{:?}", found.unsolved) };
+        assert!(unsolved.to_string().ends_with("mnet labels=weighted: no convergence"), "{unsolved}");
+
+        let sweep = |values: &[f64]| study.sweep(&SweepPlan::new(&model, "lambda", values).unwrap());
+        let swept = sweep(&[1.0, 10.0]).unwrap();
+        assert_eq!((&*swept.runs[0].variant, &*swept.unsolved[0].name), ("lambda=10", "mnet lambda=1"));
+        assert!(matches!(sweep(&[1.0]), Err(Error::Unsolved(_))));
+        assert!(matches!(study.evaluate(&[mnet]), Err(Error::Unsolved(_))));
+    }
 }

@@ -4,11 +4,12 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use mnet_learn::{Interval, MeanSd, highest_first};
-use mnet_metrics::{CalibrationBin, CurvePoint, Measures, Metric};
-use mnet_solver::{Settings, Weights};
+use mnet_metrics::{CalibrationBin, CurvePoint, Measures, Metric, Pooled};
+use mnet_solver::{Method, Settings, WeightFailure, Weights};
 use serde::{Deserialize, Serialize};
 
 use super::by_identity::IdentityGroup;
+use super::terms::TermResult;
 
 /// A group of terms by size starts at each of these.
 const SIZE_STEPS: [usize; 12] = [0, 5, 10, 20, 50, 100, 200, 500, 1_000, 2_000, 5_000, 10_000];
@@ -24,8 +25,10 @@ pub struct Run {
     pub variant: String,
     /// The networks that it was given, in the order of the weights.
     pub networks: Vec<String>,
-    /// How many proteins have each of the aspect's terms.
-    pub term_sizes: Vec<usize>,
+    /// Each of the aspect's terms.
+    pub terms: Vec<TermResult>,
+    /// For each repeat, its folds as one.
+    pub pooled: Vec<Pooled>,
     /// Repeat by repeat.
     pub folds: Vec<FoldResult>,
 }
@@ -69,7 +72,7 @@ pub struct Chosen {
 pub struct SizeGroup {
     /// The fewest and the most proteins that one of them has.
     pub sizes: RangeInclusive<usize>,
-    /// Their mean average precision, over the folds.
+    /// Their average precision: its mean and sd over the terms.
     pub precision: MeanSd,
 }
 
@@ -89,6 +92,21 @@ impl Run {
         MeanSd::of(self.folds.iter().map(|fold| fold.measures.get(metric)))
     }
 
+    /// One of [`Pooled::METRICS`] with the folds pooled, over the repeats.
+    pub fn pooled_metric(&self, metric: Metric) -> MeanSd {
+        MeanSd::of(self.pooled.iter().map(|repeat| repeat.get(metric)))
+    }
+
+    /// Whether there are several folds to pool.
+    pub fn is_folded(&self) -> bool {
+        self.folds.len() > self.pooled.len()
+    }
+
+    /// Whether most terms lack a test member in a fold, so that only pooled values say how well terms are predicted.
+    pub fn needs_pooling(&self) -> bool {
+        self.is_folded() && self.terms_untested() > 0.5
+    }
+
     /// This run's metric minus that of `other`, fold by fold. Both must be of the same study and aspect.
     pub fn lead_over(&self, other: &Self, metric: Metric) -> Interval {
         let pairs = self.folds.iter().zip(&other.folds);
@@ -96,13 +114,28 @@ impl Run {
         Interval::over_folds(pairs.map(|(a, b)| a.measures.get(metric) - b.measures.get(metric)), ratio)
     }
 
-    /// Each network's weight over the folds, if the method weighs them.
+    /// Each network's share of the weight over the folds, if the method weighs them.
     pub fn weights(&self) -> Option<Vec<MeanSd>> {
-        let folds: Vec<&Weights> =
-            self.folds.iter().map(|fold| fold.weights.as_ref()).collect::<Option<_>>()?;
-        Some(
-            (0..self.networks.len()).map(|at| MeanSd::of(folds.iter().map(|fold| fold.values[at]))).collect(),
-        )
+        let folds: Vec<Vec<f64>> = self
+            .folds
+            .iter()
+            .map(|fold| fold.weights.as_ref().map(Weights::shares))
+            .collect::<Option<_>>()?;
+        Some((0..self.networks.len()).map(|at| MeanSd::of(folds.iter().map(|shares| shares[at]))).collect())
+    }
+
+    /// The sum of the weights over the folds, if the method does not scale it to 1.
+    pub fn weight_sum(&self) -> Option<MeanSd> {
+        let sums = self.folds.iter().filter_map(|fold| fold.weights.as_ref().map(Weights::sum));
+        matches!(self.settings.method(), Method::MnetPaper { .. }).then(|| MeanSd::of(sums))
+    }
+
+    /// Whether unscaled weights ran away in any fold.
+    pub fn ran_away(&self) -> bool {
+        self.folds
+            .iter()
+            .filter_map(|fold| fold.weights.as_ref())
+            .any(|it| it.failure == Some(WeightFailure::RanAway))
     }
 
     /// The networks by falling weight in the first of `runs` that weighs them, and none if no run does.
@@ -145,37 +178,22 @@ impl Run {
 
     /// Average precision by the terms' numbers of proteins, from the smallest terms up.
     pub fn precision_by_term_size(&self) -> Vec<SizeGroup> {
-        let size = |term: usize| self.term_sizes[term];
-        let step = |term: usize| SIZE_STEPS.partition_point(|&start| start <= size(term));
-        let mut terms: Vec<usize> = (0..self.term_sizes.len()).collect();
-        terms.sort_by_key(|&term| size(term));
-        let group = |terms: &[usize]| {
-            let mean = |fold: &FoldResult| {
-                MeanSd::of(terms.iter().map(|&term| fold.measures.term_precision[term].into())).mean
-            };
-            let sizes = size(terms[0])..=size(terms[terms.len() - 1]);
-            SizeGroup { sizes, precision: MeanSd::of(self.folds.iter().map(mean)) }
+        let step = |term: &TermResult| SIZE_STEPS.partition_point(|&start| start <= term.members);
+        let mut terms: Vec<&TermResult> = self.terms.iter().collect();
+        terms.sort_by_key(|term| term.members);
+        let group = |terms: &[&TermResult]| SizeGroup {
+            sizes: terms[0].members..=terms[terms.len() - 1].members,
+            precision: MeanSd::of(terms.iter().map(|term| term.ap)),
         };
-        terms.chunk_by(|&a, &b| step(a) == step(b)).map(group).collect()
+        terms.chunk_by(|a, b| step(a) == step(b)).map(group).collect()
     }
 
-    /// What a user should know before trusting this run, a sentence each.
-    pub fn notes(&self) -> Vec<String> {
-        let (unlinked, tested) = (self.total(|fold| fold.unlinked), self.total(|fold| fold.tested));
-        let fell_back =
-            self.total(|fold| fold.weights.as_ref().is_some_and(|weights| weights.fell_back).into());
-        let notes = [
-            (unlinked, format!("{unlinked} of {tested} test proteins had no path to a training protein")),
-            (
-                fell_back,
-                format!("in {fell_back} folds no network fitted the labels, so all weighed the same"),
-            ),
-        ];
-        let due = notes.into_iter().filter(|&(count, _)| count > 0);
-        due.map(|(_, note)| format!("{}, {}: {note}", self.aspect, self.name())).collect()
+    /// The share of the terms that no test protein of a fold has.
+    pub(super) fn terms_untested(&self) -> f64 {
+        MeanSd::of(self.folds.iter().map(|fold| fold.measures.terms_untested)).mean
     }
 
-    fn total(&self, count: impl Fn(&FoldResult) -> usize) -> usize {
+    pub(super) fn total(&self, count: impl Fn(&FoldResult) -> usize) -> usize {
         self.folds.iter().map(count).sum()
     }
 }
@@ -197,16 +215,14 @@ pub(crate) fn run_name(settings: &Settings, variant: &str) -> String {
 mod tests {
     use mnet_graph::sparse::indicator_matrix;
     use mnet_metrics::Scores;
-    use mnet_solver::Method;
 
     use super::*;
 
-    /// A run of `omg` on four terms, whose folds have these values of `r` and these average precisions.
-    fn run(folds: [(f64, [f32; 4]); 3]) -> Run {
+    /// A run of `omg` on five terms, whose folds have these values of `r`.
+    fn run(folds: [f64; 3]) -> Run {
         let settings = Settings::new(Method::Omg { r: None }).unwrap();
-        let fold = |(r, precision): (f64, [f32; 4])| {
+        let fold = |r: f64| {
             let mut measures = Measures::new(&Scores::new(1, vec![1.0]), &indicator_matrix(1, [[0]]), 1);
-            measures.term_precision = precision.into();
             measures.curve = vec![CurvePoint { precision: 1.0 / r, recall: r / 10.0 }];
             let settings = settings.with("r", r).unwrap();
             let (repeat, fold, top_k, trained, tested, unlinked) = (1, 1, 1, 2, 1, 0);
@@ -224,20 +240,21 @@ mod tests {
             }
         };
         let folds = folds.map(fold).into();
-        let (aspect, variant, networks) = Default::default();
-        Run { aspect, settings, variant, networks, term_sizes: vec![19, 300, 10, 20], folds }
+        let (aspect, variant, networks, pooled) = Default::default();
+        let term =
+            |(members, ap)| TermResult { id: String::new(), name: String::new(), members, auc: 0.5, ap };
+        let terms = [(19, 0.75), (300, 1.0), (10, 0.25), (20, 0.25), (21, f64::NAN)].map(term).into();
+        Run { aspect, settings, variant, networks, terms, pooled, folds }
     }
 
     #[test]
     fn summaries_over_three_folds_worked_on_paper() {
-        let nan = f32::NAN;
-        let run =
-            run([(4.0, [0.5, 1.0, 0.0, 0.5]), (2.0, [0.75, 1.0, nan, nan]), (4.0, [0.5, 1.0, 0.5, 0.0])]);
+        let run = run([4.0, 2.0, 4.0]);
         assert_eq!(run.chosen().unwrap().to_string(), "2 (1), 4 (2)");
         let [point] = run.curve()[..] else { panic!("one point") };
         assert!((point.precision - 1.0 / 3.0).abs() < 1e-12 && (point.recall - 1.0 / 3.0).abs() < 1e-12);
         let groups = run.precision_by_term_size().into_iter();
         let groups: Vec<_> = groups.map(|it| (it.sizes, it.precision.mean, it.precision.count)).collect();
-        assert_eq!(groups, [(10..=19, 0.5, 3), (20..=20, 0.25, 2), (300..=300, 1.0, 3)]);
+        assert_eq!(groups, [(10..=19, 0.5, 2), (20..=21, 0.25, 1), (300..=300, 1.0, 1)]);
     }
 }

@@ -5,9 +5,9 @@ use mnet_solver::{Method, Settings};
 use super::cross_validation::Study;
 use super::run::Run;
 use super::tables::FoldTables;
-use super::task::Task;
+use super::task::{Failures, MNET, MNET_PAPER, Task};
 use crate::config::ModelConfig;
-use crate::error::Error;
+use crate::error::{Error, Unsolved};
 
 /// The checked settings of a sweep, so that a usage error is refused before any data is loaded.
 #[derive(Clone, Debug)]
@@ -26,6 +26,8 @@ pub struct Sweep {
     pub values: Vec<f64>,
     /// By aspect, then by method, then by ascending value.
     pub runs: Vec<Run>,
+    /// The runs that are missing there.
+    pub unsolved: Vec<Unsolved>,
 }
 
 impl SweepPlan {
@@ -57,6 +59,15 @@ impl SweepPlan {
         Ok(())
     }
 
+    /// The same, but where that leaves `mnet`, MNet as published is swept beside it.
+    pub fn narrow_to_both_variants(model: &mut ModelConfig, parameter: &str) -> Result<(), Error> {
+        Self::narrow(model, parameter)?;
+        if model.methods == [MNET] {
+            model.methods.push(MNET_PAPER.into());
+        }
+        Ok(())
+    }
+
     /// The first method that has `parameter`.
     fn owner(parameter: &str) -> Result<Method, Error> {
         let all = || Method::ALL.iter().filter_map(|&method| Some((method.parameter()?.0.name, method)));
@@ -68,7 +79,7 @@ impl SweepPlan {
 
     /// The sweep whose `runs` are those of this plan's tasks.
     pub(crate) fn with_runs(&self, runs: Vec<Run>) -> Sweep {
-        Sweep { parameter: self.parameter, values: self.values.clone(), runs }
+        Sweep { parameter: self.parameter, values: self.values.clone(), runs, unsolved: Vec::new() }
     }
 
     pub(crate) fn over(methods: &[Settings], name: &str, values: &[f64]) -> Result<Self, Error> {
@@ -105,7 +116,14 @@ impl Sweep {
 
 impl Study<'_> {
     /// Each run is the one that [`evaluate`](Self::evaluate) would give at its value.
+    ///
+    /// A run on which the solver fails is listed as unsolved, and the rest go on. Fails if none is solved.
     pub fn sweep(&self, plan: &SweepPlan) -> Result<Sweep, Error> {
-        Ok(plan.with_runs(self.run_all(&plan.tasks, None)?))
+        let mut failures = Failures::default();
+        let runs = failures.all_solved(self.attempt(&format!("sweeping {}", plan.parameter), &plan.tasks)?);
+        match failures.0.first() {
+            Some(unsolved) if runs.is_empty() => Err(unsolved.clone().into()),
+            _ => Ok(Sweep { unsolved: failures.0, ..plan.with_runs(runs) }),
+        }
     }
 }

@@ -1,12 +1,15 @@
 //! What a study is asked to run, and what comes of it.
 
 use mnet_graph::Dataset;
+use mnet_metrics::Pooled;
 use mnet_solver::Settings;
 
 use super::run::{FoldResult, Run, run_name};
+use super::terms::TermResult;
 use crate::error::Unsolved;
 
 pub(super) const MNET: &str = "mnet";
+pub(super) const MNET_PAPER: &str = "mnet-paper";
 
 /// A run to be made on each aspect.
 #[derive(Clone, Debug)]
@@ -50,10 +53,16 @@ impl Task {
         let (Task { settings, scope, variant }, labels) = (self.clone(), &dataset.aspects[aspect]);
         let aspect = labels.aspect.clone();
         let untested = folds.is_empty().then(|| Err("no protein is tested".into()));
-        match folds.into_iter().chain(untested).collect() {
-            Ok(folds) => {
+        match folds.into_iter().chain(untested).collect::<Result<Vec<FoldResult>, _>>() {
+            Ok(mut folds) => {
+                let pool = |folds: &[FoldResult]| {
+                    Pooled::new(&folds.iter().map(|it| &it.measures).collect::<Vec<_>>())
+                };
+                let pooled: Vec<Pooled> = folds.chunk_by(|a, b| a.repeat == b.repeat).map(pool).collect();
+                folds.iter_mut().for_each(|fold| fold.measures.terms = Vec::new());
+                let terms = TermResult::of_all(&labels.terms, term_sizes, &pooled);
                 let networks = scope.pick(&dataset.networks).iter().map(|it| it.name.clone()).collect();
-                Ok(Run { aspect, settings, variant, networks, term_sizes, folds })
+                Ok(Run { aspect, settings, variant, networks, terms, pooled, folds })
             }
             Err(reason) => Err(Unsolved { aspect, name: run_name(&settings, &variant), reason }),
         }

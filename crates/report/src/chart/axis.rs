@@ -17,11 +17,26 @@ impl Axis {
     pub fn linear(values: impl IntoIterator<Item = f64>, steps: usize) -> Self {
         let [low, high] = extent(values.into_iter().chain([0.0]));
         let high = if high - low < 1e-12 { 1.0 } else { high };
-        let least = (high - low) / steps as f64;
-        let power = 10f64.powf(least.log10().floor());
-        let step = [1.0, 2.0, 5.0].into_iter().find(|round| round * power >= least).unwrap_or(10.0) * power;
+        Self::in_steps(low, high, round_step((high - low) / steps as f64))
+    }
+
+    /// Covers just the `estimates`, from one round number to another.
+    pub(super) fn around<'a>(estimates: impl IntoIterator<Item = &'a Estimate>, steps: usize) -> Self {
+        /// A narrower axis would blow rounding up into a trend.
+        const NARROWEST: f64 = 0.02;
+        let [low, high] = extent(estimates.into_iter().flat_map(|estimate| estimate.ends()));
+        if low > high {
+            return Self::linear([], steps);
+        }
+        let room = (NARROWEST - (high - low)).max(0.0) / 2.0;
+        let (low, high) = ((low - room).max(low.min(0.0)), high + room);
+        let step = round_step((high - low) / steps as f64);
+        Self::in_steps((low / step).floor() * step, high, step)
+    }
+
+    fn in_steps(low: f64, high: f64, step: f64) -> Self {
         let decimals = (-step.log10() - 1e-9).ceil().max(0.0) as usize;
-        let (first, last) = ((low / step).ceil() as i32, (high / step - 1e-9).ceil() as i32);
+        let (first, last) = ((low / step - 1e-9).ceil() as i32, (high / step - 1e-9).ceil() as i32);
         let label =
             |at: i32| if at == 0 { "0".into() } else { format!("{:.decimals$}", f64::from(at) * step) };
         let ticks = (first..=last).map(|at| (f64::from(at) * step, label(at))).collect();
@@ -65,6 +80,12 @@ pub(crate) fn short_number(number: f64) -> String {
     if plain.len() <= exponential.len() { plain } else { exponential }
 }
 
+/// The first of 1, 2 and 5 times a power of ten that reaches `least`.
+fn round_step(least: f64) -> f64 {
+    let power = 10f64.powf(least.log10().floor());
+    [1.0, 2.0, 5.0].into_iter().find(|round| round * power >= least).unwrap_or(10.0) * power
+}
+
 fn extent(values: impl Iterator<Item = f64>) -> [f64; 2] {
     let finite = values.filter(|value| value.is_finite());
     finite.fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], value| [low.min(value), high.max(value)])
@@ -87,6 +108,8 @@ mod tests {
         assert_eq!(labels(&signed), ["-0.01", "0", "0.01", "0.02"]);
         assert_eq!(signed.place(-0.012), 0.0);
         assert_eq!(labels(&Axis::linear([0.0], 2)), ["0", "0.5", "1.0"]);
+        let around = Axis::around(&[0.613, 0.668].map(Estimate::exact), 4);
+        assert_eq!(labels(&around), ["0.60", "0.62", "0.64", "0.66", "0.68"]);
     }
 
     #[test]

@@ -29,7 +29,8 @@ impl Chart for GroupedBars {
         let widest = self.groups.iter().map(|group| text_width(group)).fold(14.0 * count, f64::max);
         let width = (widest + 6.0) * self.groups.len() as f64;
         let (x, y) = (Axis::categories(self.groups), Axis::covering(values(), 6));
-        let frame = Frame { left: Frame::margin(&y, self.y_title), width, height: 220.0, x: &x, y: &y };
+        let frame =
+            Frame { left: Frame::margin(&y, self.y_title), top: TOP, width, height: 220.0, x: &x, y: &y };
 
         let mut drawing = Drawing::new(title);
         frame.draw(&mut drawing, "", "");
@@ -51,11 +52,11 @@ impl Chart for GroupedBars {
 
 impl Chart for RowBars {
     fn draw(self, title: &str) -> Option<Drawing> {
-        const GAP: f64 = 30.0;
+        const GAP: f64 = 28.0;
         let all = || self.panels.iter().flat_map(|(_, values)| values);
         all().find(|value| value.is_known())?;
         let height = self.rows.len() as f64 * if self.rows.len() > 20 { 14.0 } else { 19.0 };
-        let (width, steps) = if self.panels.len() > 2 { (140.0, 3) } else { (240.0, 5) };
+        let (width, steps) = if self.panels.len() > 2 { (130.0, 3) } else { (240.0, 5) };
         let y = Axis::categories(self.rows).reversed();
 
         let mut drawing = Drawing::new(title);
@@ -63,7 +64,7 @@ impl Chart for RowBars {
             let x =
                 if self.same_scale { Axis::covering(all(), steps) } else { Axis::covering(values, steps) };
             let left = Frame::margin(&y, "") + place as f64 * (width + GAP);
-            let frame = Frame { left, width, height, x: &x, y: &y };
+            let frame = Frame { left, top: TOP, width, height, x: &x, y: &y };
             // Stripes lead the eye from a name to the farthest panel.
             for row in (0..values.len()).step_by(2) {
                 let [top, bottom] = [-0.5, 0.5].map(|side| frame.point(0.0, row as f64 + side).1);

@@ -12,6 +12,7 @@ pub(super) const TOP: f64 = PADDING + TEXT_ROW;
 
 pub(super) struct Frame<'a> {
     pub left: f64,
+    pub top: f64,
     pub width: f64,
     pub height: f64,
     pub x: &'a Axis,
@@ -25,16 +26,16 @@ impl Frame<'_> {
     }
 
     pub fn point(&self, x: f64, y: f64) -> Point {
-        (self.left + self.width * self.x.place(x), TOP + self.height * (1.0 - self.y.place(y)))
+        (self.left + self.width * self.x.place(x), self.top + self.height * (1.0 - self.y.place(y)))
     }
 
     pub fn top_right(&self) -> Point {
-        (self.left + self.width, TOP)
+        (self.left + self.width, self.top)
     }
 
     /// Draws the grid and the x axis, with `title` above the frame and `x_title` below it.
     pub fn draw(&self, drawing: &mut Drawing, title: &str, x_title: &str) {
-        let (right, bottom) = (self.left + self.width, TOP + self.height);
+        let (right, bottom) = (self.left + self.width, self.top + self.height);
         for (value, _) in self.y.ticks.iter().filter(|_| self.y.ruled) {
             let y = self.point(0.0, *value).1;
             drawing.line(&[(self.left, y), (right, y)], GRID, 1.0);
@@ -45,7 +46,7 @@ impl Frame<'_> {
         for (value, label) in self.x.ticks.iter().step_by(every) {
             let x = self.point(*value, 0.0).0;
             if self.x.ruled {
-                drawing.line(&[(x, TOP), (x, bottom)], GRID, 1.0);
+                drawing.line(&[(x, self.top), (x, bottom)], GRID, 1.0);
             }
             drawing.line(&[(x, bottom), (x, bottom + TICK)], INK, 1.0);
             let (anchor, turn) = if slanted { (Anchor::End, -45) } else { (Anchor::Middle, 0) };
@@ -54,20 +55,20 @@ impl Frame<'_> {
         drawing.line(&[(self.left, bottom), (right, bottom)], INK, 1.0);
 
         let labels_height = if slanted { TEXT_ROW + 0.71 * widest_label(self.x) } else { TEXT_ROW };
-        for (text, y) in [(title, TOP - 12.0), (x_title, bottom + labels_height + 3.0 * TICK)] {
+        for (text, y) in [(title, self.top - 12.0), (x_title, bottom + labels_height + 3.0 * TICK)] {
             if !text.is_empty() {
                 drawing.text(text, (self.left + self.width / 2.0, y), Anchor::Middle);
             }
         }
     }
 
-    /// Frames side by side share the y axis, so only the first labels it.
+    /// Of frames side by side that share the y axis, only the first labels it.
     pub fn label_y(&self, drawing: &mut Drawing, title: &str) {
         for (value, label) in &self.y.ticks {
             drawing.text(label, (self.left - 1.5 * TICK, self.point(0.0, *value).1), Anchor::End);
         }
         if !title.is_empty() {
-            drawing.turned_text(title, (PADDING + TICK, TOP + self.height / 2.0), Anchor::Middle, -90);
+            drawing.turned_text(title, (PADDING + TICK, self.top + self.height / 2.0), Anchor::Middle, -90);
         }
     }
 }

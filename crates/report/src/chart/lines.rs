@@ -1,7 +1,7 @@
-//! Lines in panels side by side that share the y axis.
+//! Lines in panels.
 
 use super::drawing::Point;
-use super::frame::Frame;
+use super::frame::{Frame, TOP};
 use super::style::legend;
 use super::{Axis, Chart, Drawing, Estimate, Style};
 
@@ -11,7 +11,17 @@ const MOST_MARKERS: usize = 10;
 pub(crate) struct Lines {
     pub panels: Vec<Panel>,
     pub y_title: &'static str,
-    pub logarithmic: bool,
+    pub scale: Scale,
+}
+
+/// The y axis.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Scale {
+    /// One for all panels, from zero.
+    Shared,
+    Logarithmic,
+    /// One for each panel, around its values. Such panels stand in rows of three.
+    Own,
 }
 
 pub(crate) struct Panel {
@@ -31,34 +41,42 @@ pub(crate) struct Line {
 impl Lines {
     /// A single panel on a linear scale.
     pub fn new(x_title: &'static str, x: Axis, y_title: &'static str, lines: Vec<Line>) -> Self {
-        Self { panels: vec![Panel { title: String::new(), x, x_title, lines }], y_title, logarithmic: false }
+        Self {
+            panels: vec![Panel { title: String::new(), x, x_title, lines }],
+            y_title,
+            scale: Scale::Shared,
+        }
     }
 }
 
 impl Chart for Lines {
     fn draw(self, title: &str) -> Option<Drawing> {
-        const GAP: f64 = 16.0;
         let lines = || self.panels.iter().flat_map(|panel| &panel.lines);
         let values = || lines().flat_map(|line| &line.points).map(|(_, estimate)| estimate);
         values().find(|value| value.is_known())?;
-        let y = if self.logarithmic {
-            Axis::logarithmic(values().map(|estimate| estimate.value))
-        } else {
-            Axis::covering(values(), 6)
+        let shared = match self.scale {
+            Scale::Logarithmic => Axis::logarithmic(values().map(|estimate| estimate.value)),
+            _ => Axis::covering(values(), 6),
         };
-        let width = if self.panels.len() > 2 { 180.0 } else { 320.0 };
+        let is_own = self.scale == Scale::Own;
+        let (width, height, gap, in_row) =
+            if is_own { (260.0, 160.0, 54.0, 3) } else { (320.0, 220.0, 16.0, usize::MAX) };
+        let margin = if is_own { gap } else { Frame::margin(&shared, self.y_title) };
 
         let mut drawing = Drawing::new(title);
-        let mut corner = (0.0, 0.0);
+        let mut corner = (0.0, TOP);
         for (place, panel) in self.panels.iter().enumerate() {
-            let left = Frame::margin(&y, self.y_title) + place as f64 * (width + GAP);
-            let frame = Frame { left, width, height: 220.0, x: &panel.x, y: &y };
+            let own =
+                is_own.then(|| Axis::around(panel.lines.iter().flat_map(|it| &it.points).map(|it| &it.1), 4));
+            let left = margin + (place % in_row) as f64 * (width + gap);
+            let top = TOP + (place / in_row) as f64 * (height + 88.0);
+            let frame = Frame { left, top, width, height, x: &panel.x, y: own.as_ref().unwrap_or(&shared) };
             frame.draw(&mut drawing, &panel.title, panel.x_title);
-            if place == 0 {
+            if place == 0 || is_own {
                 frame.label_y(&mut drawing, self.y_title);
             }
             panel.lines.iter().rev().for_each(|line| line.draw(&mut drawing, &frame));
-            corner = frame.top_right();
+            corner.0 = frame.top_right().0.max(corner.0);
         }
         let mut entries: Vec<(&str, Style)> = Vec::new();
         for line in lines().filter(|line| !line.points.is_empty()) {

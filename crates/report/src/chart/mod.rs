@@ -12,7 +12,7 @@ use mnet_learn::{Interval, MeanSd};
 pub(crate) use axis::{Axis, short_number};
 pub(crate) use bars::{GroupedBars, RowBars};
 pub(crate) use drawing::{Drawing, printable, text_width};
-pub(crate) use lines::{Line, Lines, Panel};
+pub(crate) use lines::{Line, Lines, Panel, Scale};
 pub(crate) use style::Style;
 
 pub(crate) trait Chart {
@@ -23,7 +23,7 @@ pub(crate) trait Chart {
 /// A value with a whisker of `margin` to either side. A NaN is not drawn.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Estimate {
-    value: f64,
+    pub value: f64,
     margin: f64,
 }
 

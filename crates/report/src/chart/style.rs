@@ -7,9 +7,6 @@ use super::drawing::{Anchor, Drawing, Point};
 /// Okabe and Ito's colours for colour-blind readers, with the yellow, which is faint on white, held back.
 const DISTINCT: [&str; 9] =
     ["#0072b2", "#e69f00", "#009e73", "#d55e00", "#56b4e9", "#cc79a7", "#555555", "#f0e442", "#aaaaaa"];
-/// Viridis, whose lightness carries the order, without its faint end.
-const ORDERED: [&str; 9] =
-    ["#440154", "#482878", "#3e4989", "#31688e", "#26828e", "#1f9e89", "#35b779", "#6ece58", "#b5de2b"];
 /// Regular polygons: corners, turns by which the first is off the top, and a radius that evens out the areas.
 const MARKERS: [(u8, f64, f64); 5] =
     [(12, 0.0, 3.2), (4, 0.125, 4.0), (3, 0.0, 4.6), (4, 0.0, 4.2), (3, 0.5, 4.6)];
@@ -29,11 +26,6 @@ impl Style {
     /// For the series at `place` among unrelated ones.
     pub fn distinct(place: usize) -> Self {
         Self { colour: DISTINCT[place % DISTINCT.len()], marker: Some(place % MARKERS.len()) }
-    }
-
-    /// For the series at `place` among `count` that form a sequence.
-    pub fn ordered(place: usize, count: usize) -> Self {
-        Self { colour: ORDERED[place * (ORDERED.len() - 1) / (count.max(2) - 1)], ..Self::distinct(place) }
     }
 
     pub(super) fn mark(self, drawing: &mut Drawing, (x, y): Point) {

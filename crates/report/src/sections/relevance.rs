@@ -1,18 +1,23 @@
 //! What each network is worth.
 
 use mnet::metrics::{MeanSd, Metric};
-use mnet::study::{Relevance, Run};
+use mnet::study::{Relevance, Run, TermGain};
 
-use super::common::{STAR, distinct, title};
+use super::common::{STAR, distinct};
+use super::words::{run_words, title};
 use crate::chart::{Estimate, RowBars};
 use crate::section::Section;
 use crate::{CaptionedTable, Field, Value};
 
+/// A term counts as helped or harmed if its average precision changes by this much.
+const CLEAR_GAIN: f64 = 0.05;
+/// For each network.
+const TERMS_LISTED: usize = 10;
 const CAPTION: &str = "MNet's MacroF1 on each network alone, its weights, and what MNet loses without it.";
 
 pub(super) fn section(aspects: &[Relevance]) -> Section {
     let methods = distinct(aspects.iter().flat_map(|aspect| &aspect.together).map(Run::name));
-    let (mut rows, mut agreement) = (Vec::new(), Vec::new());
+    let (mut rows, mut agreement, mut terms) = (Vec::new(), Vec::new(), Vec::new());
     let mut section = Section::new("Network relevance", []);
     for found in aspects {
         let run_of = |method: &str| found.together.iter().find(|run| run.name() == method);
@@ -35,7 +40,14 @@ pub(super) fn section(aspects: &[Relevance]) -> Section {
                 let (key, title) = (format!("{}_lost", metric.name()), format!("{} lost", title(metric)));
                 Field::titled(&key, &title, found.loss(network, metric))
             }));
+            let gains = found.term_gains(network);
+            row.extend([("helped", 1.0), ("harmed", -1.0)].map(|(word, sign)| {
+                let count = gains.iter().filter(|it| sign * it.gain >= CLEAR_GAIN).count();
+                Field::titled(&format!("terms_{word}"), &format!("terms {word}"), count)
+            }));
             rows.push(row);
+            let best = gains.iter().take_while(|it| it.gain >= CLEAR_GAIN).take(TERMS_LISTED);
+            terms.extend(best.map(|gain| term_row(found, network, gain)));
         }
         agreement.extend(found.together.iter().map(|run| {
             vec![
@@ -50,21 +62,43 @@ pub(super) fn section(aspects: &[Relevance]) -> Section {
         };
         let mut panels = vec![panel("MacroF1 alone", &|network| found.alone(network).into())];
         for (at, method) in methods.iter().enumerate() {
-            panels.push(panel(&format!("{method} weight"), &|network| weight(at, network).into()));
+            panels.push(panel(&run_of(method).map_or(method.clone(), run_words), &|network| {
+                weight(at, network).into()
+            }));
         }
         panels.push(panel("MacroF1 lost without it", &|network| found.loss(network, Metric::MacroF1).into()));
         let names = order.iter().map(|&network| found.networks[network].name.clone()).collect();
         section.add_figure(
             "relevance",
             &found.aspect,
-            "what each network is worth. Whiskers show one sd, and for the loss its 95% interval.",
+            "what each network is worth: MacroF1 alone, its share of each method's weight, and the loss without it. Whiskers show one sd, and for the loss its 95% interval.",
             RowBars { rows: names, panels, same_scale: false },
         );
     }
     let agreement_caption = "Spearman's correlation between a network's MacroF1 alone and its weight.";
+    let counted = format!(
+        "A term is helped or harmed if the network changes its average precision (AP) by {CLEAR_GAIN} or more. \
+         A network that adds only noise harms at least as many as it helps."
+    );
+    let terms_caption =
+        format!("The terms that each network helps most, up to {TERMS_LISTED}, with the folds pooled.");
     section.tables = vec![
-        CaptionedTable::new("relevance", format!("{CAPTION} {STAR}"), rows).main(),
+        CaptionedTable::new("relevance", format!("{CAPTION} {counted} {STAR}"), rows).main(),
+        CaptionedTable::new("relevance-terms", terms_caption, terms),
         CaptionedTable::new("relevance-agreement", agreement_caption, agreement).main(),
     ];
     section
+}
+
+fn term_row(found: &Relevance, network: usize, &TermGain { term, gain }: &TermGain) -> Vec<Field> {
+    vec![
+        Field::new("aspect", &found.aspect),
+        Field::new("network", &found.networks[network].name),
+        Field::new("term", &term.id),
+        Field::new("name", &term.name),
+        Field::new("members", term.members),
+        Field::titled("ap_without", "AP without it", Value::Rounded(term.ap - gain, 3)),
+        Field::titled("ap", "AP with it", Value::Rounded(term.ap, 3)),
+        Field::new("gain", Value::Rounded(gain, 3)),
+    ]
 }

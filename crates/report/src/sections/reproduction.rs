@@ -1,11 +1,13 @@
 //! The parts of the paper's study.
 
+use mnet::Method;
 use mnet::metrics::Metric;
-use mnet::study::{Reproduction, Run, Timing, against_mnet};
+use mnet::study::{Reproduction, Run, Timing, against, cautions};
 
-use super::common::{PAPER_METRICS, STAR, by_aspect, metric_row, title};
-use super::{relevance, runs, sweep};
-use crate::chart::{Estimate, RowBars, Style};
+use super::common::{PAPER_METRICS, STAR, by_aspect, metric_row, metric_tables, weight_sum};
+use super::words::{method_words, run_words, title};
+use super::{published, relevance, runs, sweep};
+use crate::chart::{Estimate, RowBars};
 use crate::section::Section;
 use crate::{CaptionedTable, Field, Value};
 
@@ -22,54 +24,65 @@ pub(crate) fn sections(found: &Reproduction) -> Vec<Section> {
         sweep::sensitivity(&found.sensitivity),
         runtime(&found.runtime),
         runs::weights(&main_runs),
-        runs::closer_look(&main_runs, |place, _| Style::distinct(place)),
+        runs::closer_look(&main_runs),
     ]
 }
 
 fn comparison(all: &[Run]) -> Section {
     let mut section = runs::scores("Comparison", "comparison", all);
-    let mut rows = Vec::new();
-    for (aspect, runs) in by_aspect(all) {
-        let pairs = against_mnet(runs);
-        rows.extend(pairs.iter().map(|(mnet, rival)| {
-            let name = [Field::new("method", &rival.name())];
-            metric_row(rival, name, &rival.metrics(), |metric| mnet.lead_over(rival, metric))
-        }));
-        let leads = |metric| pairs.iter().map(|(mnet, rival)| mnet.lead_over(rival, metric).into()).collect();
-        let chart = RowBars {
-            rows: pairs.iter().map(|(_, rival)| rival.name()).collect(),
-            panels: PAPER_METRICS.map(|metric| (title(metric).into(), leads(metric))).into(),
-            same_scale: false,
-        };
-        let caption = "MNet minus each method, with 95% intervals. Right of zero, MNet is ahead.";
-        section.add_figure("comparison-differences", aspect, caption, chart);
+    section.notes.extend(cautions(all));
+    for (method, file) in
+        [(Method::MNET, "comparison-differences"), (Method::MNET_PAPER, "comparison-differences-paper")]
+    {
+        let (words, mut rows) = (method_words(method), Vec::new());
+        for (aspect, runs) in by_aspect(all) {
+            let pairs = against(method.name(), runs);
+            rows.extend(pairs.iter().map(|(mnet, rival)| {
+                let name = [Field::new("method", &rival.name())];
+                metric_row(rival, name, &rival.metrics(), |metric| mnet.lead_over(rival, metric))
+            }));
+            // It would dwarf the others.
+            let drawn = || pairs.iter().filter(|(_, rival)| !rival.ran_away());
+            let leads = |metric| drawn().map(|(mnet, rival)| mnet.lead_over(rival, metric).into()).collect();
+            let chart = RowBars {
+                rows: drawn().map(|(_, rival)| run_words(rival)).collect(),
+                panels: PAPER_METRICS.map(|metric| (title(metric).into(), leads(metric))).into(),
+                same_scale: false,
+            };
+            let caption = format!("the lead of “{words}” over each method, with 95% intervals.");
+            section.add_figure(file, aspect, &caption, chart);
+        }
+        section.tables.push(
+            CaptionedTable::new(file, format!("{} minus each method. {STAR}", method.name()), rows).main(),
+        );
     }
-    let caption = format!("MNet minus each method. {STAR}");
-    section.tables.insert(1, CaptionedTable::new("comparison-differences", caption, rows).main());
     section
 }
 
 fn label_weighting(all: &[Run]) -> Section {
     // The supplement's order: BP, CC, MF.
-    let mut aspects: Vec<(&str, &[Run])> = by_aspect(all).collect();
-    aspects.sort_by_key(|&(aspect, _)| aspect);
-    let rows = aspects.iter().flat_map(|&(_, runs)| runs).map(|run| {
-        let labels = [Field::new("labels", &run.settings.labels().to_string())];
-        metric_row(run, labels, &TABLE_2_METRICS, |metric| run.metric(metric))
+    let mut sorted: Vec<&Run> = all.iter().collect();
+    sorted.sort_by_key(|run| &run.aspect);
+    let method = |run: &Run| Field::new("method", run.settings.method().name());
+    let name = |run: &Run| vec![method(run), Field::new("labels", &run.settings.labels().to_string())];
+    let caption = "MNet with and without weighting the labels.";
+    let mut section = Section::new(
+        "Label weighting",
+        metric_tables("label-weighting", caption, &sorted, name, weight_sum(&sorted)),
+    );
+    let pairs = sorted.chunk_by(|a, b| a.aspect == b.aspect && a.settings.method() == b.settings.method());
+    let gains = pairs.filter_map(|pair| {
+        let [weighted, unweighted] = pair else { return None };
+        Some(metric_row(weighted, [method(weighted)], &weighted.metrics(), |metric| {
+            weighted.lead_over(unweighted, metric)
+        }))
     });
-    let gains = aspects.iter().filter_map(|&(_, runs)| {
-        let [weighted, unweighted] = runs else { return None };
-        Some(metric_row(weighted, [], &TABLE_2_METRICS, |metric| weighted.lead_over(unweighted, metric)))
-    });
-    let tables = [
-        CaptionedTable::new("label-weighting", "MNet with and without weighting the labels.", rows),
-        CaptionedTable::new(
-            "label-weighting-differences",
-            format!("Weighted minus unweighted. {STAR}"),
-            gains,
-        ),
-    ];
-    let mut section = Section::new("Label weighting", tables.map(CaptionedTable::main));
+    let caption = format!("Weighted minus unweighted. {STAR}");
+    section.tables.extend([
+        published::table(all),
+        CaptionedTable::new("label-weighting-differences", caption, gains).main(),
+    ]);
+    section.notes = cautions(all);
     runs::add_bars(&mut section, "label-weighting", all, &TABLE_2_METRICS);
     section
 }
@@ -92,7 +105,7 @@ fn runtime(timings: &[Timing]) -> Section {
     for timings in timings.chunk_by(|a, b| a.run.aspect == b.run.aspect) {
         let seconds = timings.iter().map(|timing| Estimate::exact(timing.seconds)).collect();
         let chart = RowBars {
-            rows: timings.iter().map(|timing| timing.run.name()).collect(),
+            rows: timings.iter().map(|timing| run_words(&timing.run)).collect(),
             panels: vec![("seconds".into(), seconds)],
             same_scale: true,
         };

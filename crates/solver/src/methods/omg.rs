@@ -7,7 +7,7 @@ use super::by_aspect::{AspectMethod, Prepared};
 use crate::kernel::Row;
 use crate::propagate::Propagation;
 use crate::system::{Form, System};
-use crate::weights::{Panel, Traces, Wanted, alternate};
+use crate::weights::{Panel, Scaling, Traces, Wanted, alternate};
 use crate::{AspectProblem, Error, Settings, Weights};
 
 #[derive(Debug)]
@@ -21,7 +21,7 @@ impl Omg {
         let weights = alternate(
             problem,
             settings,
-            problem.equal_weights(),
+            (problem.equal_weights(), Scaling::ToSumOne),
             |weights| system(problem, weights, r),
             |panels| {
                 let shared: f64 = panels.iter().map(size_and_misfit).sum();

@@ -7,7 +7,7 @@
 use super::by_aspect::{AspectMethod, Prepared};
 use crate::propagate::Propagation;
 use crate::system::{Form, System};
-use crate::weights::{Traces, Wanted, alternate};
+use crate::weights::{Scaling, Traces, Wanted, alternate};
 use crate::{AspectProblem, Error, Settings, Weights};
 
 #[derive(Debug)]
@@ -18,7 +18,7 @@ impl Promk {
         let weights = alternate(
             problem,
             settings,
-            problem.equal_weights(),
+            (problem.equal_weights(), Scaling::ToSumOne),
             |weights| system(problem, weights),
             |panels| {
                 // u_m = <F, F> - mu_m, and what all networks share goes into eta.

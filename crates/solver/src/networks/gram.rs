@@ -5,7 +5,17 @@ use nalgebra::DMatrix;
 use super::normalised::Networks;
 use crate::sparse::row_entries;
 
+/// Networks with a larger cosine are near-copies. One that has lost a tenth of another's edges is at about 0.95.
+const NEAR_COPY: f64 = 0.9;
+
 impl Networks {
+    /// Each network that nearly repeats an earlier one, after the first such.
+    pub(crate) fn near_copies(&self) -> Vec<[usize; 2]> {
+        let gram = self.gram();
+        let are_alike = |m: usize, k: usize| gram[(m, k)] > NEAR_COPY * (gram[(m, m)] * gram[(k, k)]).sqrt();
+        (0..self.count()).filter_map(|k| Some([(0..k).find(|&m| are_alike(m, k))?, k])).collect()
+    }
+
     /// The inner products of the networks, which no fold, aspect or parameter changes.
     pub(crate) fn gram(&self) -> &DMatrix<f64> {
         self.gram.get_or_init(|| self.gram_among(&vec![true; self.proteins()]))
@@ -43,7 +53,14 @@ impl Networks {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::Example;
+    use crate::testing::{Example, network};
+
+    #[test]
+    fn a_network_that_lacks_a_few_edges_of_another_is_a_near_copy() {
+        let path = |edges: usize, step: usize| network(50, (0..edges).map(|at| (at, at + step, step as f32)));
+        let networks = Networks::new(&[path(40, 1), path(40, 2), path(37, 1), path(20, 2), path(0, 1)]);
+        assert_eq!(networks.near_copies(), [[0, 2]]);
+    }
 
     #[test]
     fn matches_the_dense_inner_products() {

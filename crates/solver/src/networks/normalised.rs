@@ -18,6 +18,8 @@ pub struct Networks {
     root_degrees: Vec<Vec<f32>>,
     /// Each protein's neighbours in any network, ascending.
     pub(super) neighbours: Vec<Vec<u32>>,
+    /// For each network, where its entries lie among those of the union.
+    pub(super) places: OnceLock<Vec<Vec<u32>>>,
     pub(super) gram: OnceLock<DMatrix<f64>>,
     remembered: Mutex<HashMap<String, Arc<dyn Any + Send + Sync>>>,
 }
@@ -28,8 +30,10 @@ impl Networks {
     pub fn new<'a>(networks: impl IntoParallelIterator<Item = &'a Network>) -> Self {
         let (matrices, root_degrees): (Vec<Sparse>, _) =
             networks.into_par_iter().map(|network| normalised(&network.edges)).unzip();
+        crate::huge_pages::keep_freed_panels();
         let neighbours = union(matrices.first().map_or(0, Sparse::rows), &matrices);
-        Self { matrices, root_degrees, neighbours, gram: OnceLock::new(), remembered: Mutex::default() }
+        let (places, gram, remembered) = Default::default();
+        Self { matrices, root_degrees, neighbours, places, gram, remembered }
     }
 
     /// Those of a data set, which may have sequences and no network.

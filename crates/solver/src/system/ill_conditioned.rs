@@ -7,7 +7,8 @@
 use mnet_learn::vectorised;
 use nalgebra::{DMatrix, DMatrixView, DMatrixViewMut};
 
-use super::Form;
+use super::approximate_inverse::ApproximateInverse;
+use super::matrix::{Form, Matrix};
 use crate::Error;
 use crate::kernel::{Row, WIDTH};
 use crate::tiled::Tiled;
@@ -23,56 +24,61 @@ const SHIFT: f64 = 1e-6;
 const LARGEST_BLOCK: usize = 400;
 const MAX_STEPS: usize = 20_000;
 
-/// A matrix of either form, as [`super::System`] holds it.
-#[derive(Clone, Copy)]
-pub(super) struct Matrix<'a> {
-    pub form: Form,
-    pub composite: &'a Tiled,
-    pub diagonal: &'a [f32],
-}
-
 /// What a solve in double precision needs beside the matrix.
 #[derive(Debug)]
 pub(super) struct Preconditioner {
     /// The matrix's D, but that it holds the unresolved proteins at 0.
     diagonal: Vec<f64>,
-    inverse_diagonal: Vec<f64>,
+    /// Of the matrix with the blocks' proteins held too, since it is too rough for their small eigenvalues.
+    inverse: ApproximateInverse,
     /// Each cluster's proteins, and the inverse of its part of the matrix.
     blocks: Vec<(Vec<usize>, DMatrix<f64>)>,
     /// They count as cut off, and score 0.
     unresolved: Vec<usize>,
     /// The longest hitting time outside the blocks.
     hitting_time: f64,
-    pub is_needed: bool,
 }
 
 impl Preconditioner {
-    pub fn new(matrix: Matrix) -> Self {
+    /// `None` if single precision is enough. W's eigenvalues must be at most 1, or there are no hitting times.
+    pub fn if_needed(matrix: Matrix) -> Option<Self> {
         let times = hitting_times(matrix);
+        times.iter().any(|&time| time > WELL_CONDITIONED).then(|| Self::with_blocks(matrix, &times))
+    }
+
+    /// For any W.
+    pub fn without_blocks(matrix: Matrix) -> Self {
+        Self::with_blocks(matrix, &vec![0.0; matrix.diagonal.len()])
+    }
+
+    fn with_blocks(matrix: Matrix, times: &[f64]) -> Self {
         let mut diagonal: Vec<f64> = matrix.diagonal.iter().map(|&d| d.into()).collect();
         let (mut blocks, mut unresolved, mut hitting_time) = (Vec::new(), Vec::new(), REMOTE);
-        let is_needed = times.iter().any(|&time| time > WELL_CONDITIONED);
-        for cluster in remote_clusters(matrix.composite, &times).into_iter().filter(|_| is_needed) {
+        let on_diagonal: Vec<f64> = (0..times.len()).map(|protein| matrix.on_diagonal(protein)).collect();
+        let mut zeros = vec![0.0; times.len()];
+        for cluster in remote_clusters(matrix.composite, times) {
             let longest = cluster.iter().map(|&protein| times[protein]).fold(0.0, f64::max);
+            let mut factor = || matrix.part(&cluster, &on_diagonal, &mut zeros).cholesky();
             if longest > UNRESOLVED {
                 cluster.iter().for_each(|&protein| diagonal[protein] += 1.0);
                 unresolved.extend(cluster);
-            } else if let Some(inverse) = inverse_block(matrix, &cluster) {
-                blocks.push((cluster, inverse));
+            } else if let Some(factor) = (cluster.len() <= LARGEST_BLOCK).then(&mut factor).flatten() {
+                blocks.push((cluster, factor.inverse()));
             } else {
                 hitting_time = hitting_time.max(longest);
             }
         }
-        let squared = f64::from(matrix.form == Form::Squared);
-        let inverse_diagonal = diagonal.iter().map(|d| (d + squared).recip()).collect();
-        Self { diagonal, inverse_diagonal, blocks, unresolved, hitting_time, is_needed }
+        let mut held = matrix.diagonal.to_vec();
+        blocks.iter().flat_map(|block| &block.0).chain(&unresolved).for_each(|&protein| held[protein] += 1.0);
+        let inverse = ApproximateInverse::new(Matrix { diagonal: &held, ..matrix });
+        Self { diagonal, inverse, blocks, unresolved, hitting_time }
     }
 
     /// Sets `x` to the solution, with a relative error near `tolerance`.
     pub fn solve(&self, matrix: Matrix, b: &[Row], x: &mut [Row], tolerance: f32) -> Result<(), Error> {
         let mut b: Vec<[f64; WIDTH]> = b.iter().map(|row| row.0.map(f64::from)).collect();
         self.unresolved.iter().for_each(|&protein| b[protein] = [0.0; WIDTH]);
-        let mut u = b.clone();
+        let (mut u, mut half_way) = (b.clone(), b.clone());
         let apply = |p: &[[f64; WIDTH]], q: &mut [[f64; WIDTH]]| match matrix.form {
             Form::Plain => subtract_product(matrix.composite, |i| Some(self.diagonal[i]), p, q),
             Form::Squared => {
@@ -84,22 +90,23 @@ impl Preconditioner {
             }
         };
         let tolerance = f64::from(tolerance) / self.hitting_time;
-        let (solved, outcome) = conjugate_gradients(b, apply, |r, z| self.apply(r, z), tolerance);
+        let (solved, outcome) =
+            conjugate_gradients(b, apply, |r, z| self.apply(r, z, &mut half_way), tolerance);
         x.iter_mut().zip(solved).for_each(|(x, row)| x.0 = row.map(|value| value as f32));
         self.unresolved.iter().for_each(|&protein| x[protein] = Row::ZERO);
         outcome
     }
 
-    fn apply(&self, r: &[[f64; WIDTH]], z: &mut [[f64; WIDTH]]) {
-        for ((z, r), &inverse) in z.iter_mut().zip(r).zip(&self.inverse_diagonal) {
-            *z = r.map(|r| r * inverse);
-        }
+    fn apply(&self, r: &[[f64; WIDTH]], z: &mut [[f64; WIDTH]], half_way: &mut [[f64; WIDTH]]) {
+        // The two signs cancel.
+        subtract_product(&self.inverse.lower, |_| Some(0.0), r, half_way);
+        subtract_product(&self.inverse.upper, |_| Some(0.0), half_way, z);
         for (cluster, inverse) in &self.blocks {
-            let gathered: Vec<[f64; WIDTH]> = cluster.iter().map(|&protein| r[protein]).collect();
-            let mut solved = gathered.clone();
+            let [gathered, mut solved] =
+                [r, z].map(|rows| cluster.iter().map(|&protein| rows[protein]).collect::<Vec<_>>());
             let gathered = DMatrixView::from_slice(gathered.as_flattened(), WIDTH, cluster.len());
             DMatrixViewMut::from_slice(solved.as_flattened_mut(), WIDTH, cluster.len())
-                .gemm(1.0, &gathered, inverse, 0.0);
+                .gemm(1.0, &gathered, inverse, 1.0);
             cluster.iter().zip(solved).for_each(|(&protein, row)| z[protein] = row);
         }
     }
@@ -147,36 +154,6 @@ fn remote_clusters(composite: &Tiled, times: &[f64]) -> Vec<Vec<usize>> {
     clusters
 }
 
-/// The inverse of the matrix's rows and columns for `cluster`, unless it is too large.
-fn inverse_block(Matrix { form, composite, diagonal }: Matrix, cluster: &[usize]) -> Option<DMatrix<f64>> {
-    if cluster.len() > LARGEST_BLOCK {
-        return None;
-    }
-    let own = f64::from(form == Form::Squared);
-    // The cluster's columns of I - W, or of -W, as (row, column, value).
-    let mut entries: Vec<(usize, usize, f64)> = Vec::new();
-    for (column, &protein) in cluster.iter().enumerate() {
-        entries.push((protein, column, own));
-        entries.extend(composite.row_entries(protein).map(|(row, weight)| (row, column, -f64::from(weight))));
-    }
-    entries.sort_by_key(|entry| entry.0);
-    let mut block = DMatrix::zeros(cluster.len(), cluster.len());
-    for row in entries.chunk_by(|a, b| a.0 == b.0) {
-        let place = cluster.iter().position(|&protein| protein == row[0].0);
-        for &(_, column, value) in row {
-            match (form, place) {
-                (Form::Squared, _) => {
-                    row.iter().for_each(|other| block[(other.1, column)] += other.2 * value)
-                }
-                (Form::Plain, Some(place)) => block[(place, column)] += value,
-                (Form::Plain, None) => {}
-            }
-        }
-    }
-    cluster.iter().enumerate().for_each(|(at, &protein)| block[(at, at)] += f64::from(diagonal[protein]));
-    Some(block.cholesky()?.inverse())
-}
-
 /// Sets q to (D - W)p, and to 0 in the rows that have no `diagonal`.
 fn subtract_product<const N: usize>(
     w: &Tiled,
@@ -208,7 +185,7 @@ fn subtract_product<const N: usize>(
 fn conjugate_gradients<const N: usize>(
     b: Vec<[f64; N]>,
     mut apply: impl FnMut(&[[f64; N]], &mut [[f64; N]]),
-    precondition: impl Fn(&[[f64; N]], &mut [[f64; N]]),
+    mut precondition: impl FnMut(&[[f64; N]], &mut [[f64; N]]),
     tolerance: f64,
 ) -> (Vec<[f64; N]>, Result<(), Error>) {
     let (bb, mut r) = (dot(&b, &b), b);

@@ -1,145 +1,175 @@
 //! The linear systems that propagate labels, solved a panel at a time.
 //!
-//! Relaxation sweeps come first: on a mixture of networks they need half the products of conjugate gradients.
-//! A column on which they slow down, as on a single network, is finished by conjugate gradients. Each column
-//! stops on its own, so its result does not depend on which others share its panel. Where single precision is
-//! not enough, [`ill_conditioned`] takes over.
+//! Gauss-Seidel sweeps come first: on a mixture of networks they need half the products of conjugate gradients.
+//! A column on which they slow down, as on a single network, is finished by conjugate gradients, and a composite
+//! with eigenvalues above 1, on which they diverge, gets those at once. Each column stops on its own, so its result
+//! does not depend on which others share its panel. Where single precision is not enough, [`ill_conditioned`] takes
+//! over.
 
+mod approximate_inverse;
 mod conjugate_gradients;
+mod gauss_seidel;
 mod half_sweep;
 mod ill_conditioned;
-mod large;
-mod relaxation;
+mod matrix;
+mod pair_sweeps;
 mod smooth_mode;
+mod stopping;
 
 use std::sync::OnceLock;
 
 use mnet_learn::vectorised;
 
-use self::ill_conditioned::{Matrix, Preconditioner};
+use self::approximate_inverse::ApproximateInverse;
+use self::conjugate_gradients::conjugate_gradients;
+use self::ill_conditioned::Preconditioner;
+pub(crate) use self::matrix::Form;
+use self::matrix::Matrix;
+use self::pair_sweeps::Pairs;
+pub(crate) use self::pair_sweeps::Steps;
 use self::smooth_mode::SmoothMode;
 use crate::Error;
-use crate::half_row::HalfRow;
 use crate::kernel::{Row, WIDTH};
 use crate::tiled::Tiled;
 
 /// The relative residual of every result. At 1e-3 the AUCs move by up to 0.006.
 pub(crate) const TOLERANCE: f32 = 1e-4;
 
-/// How the composite W enters the matrix, D being a diagonal.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Form {
-    /// D - W
-    Plain,
-    /// D + (I - W)'(I - W)
-    Squared,
-}
-
-/// A symmetric positive definite matrix over the proteins.
+/// A symmetric positive definite matrix over the proteins, with what its solvers prepare when they are first needed.
 #[derive(Debug)]
 pub(crate) struct System {
     form: Form,
     composite: Tiled,
     diagonal: Vec<f32>,
+    /// Whether W is like a random walk, which no step can make grow.
+    is_diffusion: bool,
     smooth_mode: OnceLock<SmoothMode>,
-    preconditioner: OnceLock<Preconditioner>,
+    inverse: OnceLock<ApproximateInverse>,
+    /// For a system with weakly attached clusters.
+    with_blocks: OnceLock<Option<Preconditioner>>,
+    without_blocks: OnceLock<Preconditioner>,
 }
 
 /// A solution in the making. Solving again goes on from where it stands.
 #[derive(Debug, Default)]
 pub(crate) struct Solution {
     pub x: Vec<Row>,
-    /// For the squared form, each row of x beside that of (I - W)x.
-    pairs: Vec<[Row; 2]>,
-    /// `x` in half the memory, if it was solved so roughly that this will do. Otherwise empty.
-    pub rounded: Vec<HalfRow>,
-    large: large::Scratch,
+    /// Memory that any solution can use.
+    pub steps: Steps,
+    /// Sweeps are too slow on the systems that it is solved for, so rough solves go without them.
+    pub is_slow: bool,
+    pairs: Pairs,
+    is_fresh: bool,
 }
 
 impl Solution {
     /// Starts from zero, in the memory at hand.
     pub fn reset(&mut self, system: &System) {
-        let proteins = system.diagonal.len();
         self.x.clear();
-        self.x.resize(proteins, Row::ZERO);
-        self.pairs.clear();
-        self.pairs.resize(if system.form == Form::Squared { proteins } else { 0 }, [Row::ZERO; 2]);
+        self.x.resize(system.diagonal.len(), Row::ZERO);
+        self.pairs.forget();
+        (self.is_fresh, self.is_slow) = (true, false);
     }
 }
 
 impl System {
+    /// For the squared form, W's eigenvalues must be at most 1.
     pub fn new(form: Form, composite: impl Into<Tiled>, diagonal: Vec<f32>) -> Self {
-        let (smooth_mode, preconditioner) = (OnceLock::new(), OnceLock::new());
-        Self { form, composite: composite.into(), diagonal, smooth_mode, preconditioner }
+        let (smooth_mode, inverse, with_blocks, without_blocks) = Default::default();
+        let composite = composite.into();
+        Self {
+            form,
+            composite,
+            diagonal,
+            is_diffusion: true,
+            smooth_mode,
+            inverse,
+            with_blocks,
+            without_blocks,
+        }
+    }
+
+    /// The squared form of a composite whose eigenvalues may be above 1.
+    pub fn of_unscaled(composite: Tiled, diagonal: Vec<f32>) -> Self {
+        Self { is_diffusion: false, ..Self::new(Form::Squared, composite, diagonal) }
     }
 
     /// Solves for scores, whose error must be small as well as their residual.
     pub fn solve_accurately(&self, b: &[Row], solution: &mut Solution) -> Result<(), Error> {
-        if self.preconditioner().is_needed {
-            self.preconditioner().solve(self.matrix(), b, &mut solution.x, TOLERANCE)
-        } else {
-            self.solve(b, solution, TOLERANCE)
+        match self.with_blocks() {
+            Some(preconditioner) => preconditioner.solve(self.matrix(), b, &mut solution.x, TOLERANCE),
+            None => self.solve(b, solution, TOLERANCE),
         }
+    }
+
+    /// Brings each column of `solution` to the relative residual `tolerance`.
+    pub fn solve(&self, b: &[Row], solution: &mut Solution, tolerance: f32) -> Result<(), Error> {
+        let goal = squared_norms(b) * tolerance.powi(2);
+        let (matrix, Solution { x, steps, pairs, is_fresh, .. }) = (self.matrix(), solution);
+        let mode = || self.smooth_mode.get_or_init(|| SmoothMode::new(&self.composite, &self.diagonal));
+        let unfinished = match self.form {
+            _ if !self.is_diffusion => [true; WIDTH],
+            Form::Plain => gauss_seidel::relax(matrix, b, x, goal),
+            Form::Squared if *is_fresh => steps.relax(matrix, mode(), (b, true), x, goal),
+            Form::Squared => steps.relax(matrix, mode(), (&matrix.residual(b, x), false), x, goal),
+        };
+        pairs.forget();
+        *is_fresh = false;
+        let goal = Row::from_fn(|lane| if unfinished[lane] { goal.0[lane] } else { f32::INFINITY });
+        if unfinished == [false; WIDTH] || conjugate_gradients(matrix, self.inverse(), b, x, goal, None) {
+            return Ok(());
+        }
+        self.in_double_precision().solve(matrix, b, x, tolerance)
+    }
+
+    /// The same where errors of 0.4% in each value do no harm as long as they average out.
+    pub fn solve_roughly(&self, b: &[Row], solution: &mut Solution, tolerance: f32) -> Result<(), Error> {
+        let (matrix, norms) = (self.matrix(), squared_norms(b));
+        let (goal, finest) = (norms * tolerance.powi(2), norms * TOLERANCE.powi(2));
+        let Solution { x, steps, pairs, is_fresh, is_slow } = solution;
+        *is_fresh = false;
+        *is_slow = *is_slow
+            || [false; WIDTH]
+                != match self.form {
+                    _ if !self.is_diffusion => [true; WIDTH],
+                    Form::Plain => gauss_seidel::relax(matrix, b, x, goal),
+                    Form::Squared => pairs.relax(matrix, b, x, goal, steps),
+                };
+        if !*is_slow || conjugate_gradients(matrix, self.inverse(), b, x, goal, Some(finest)) {
+            return Ok(());
+        }
+        self.in_double_precision().solve(matrix, b, x, tolerance)
+    }
+
+    /// Starts column `lane` of a fresh `solution` for the unit vector of `protein`.
+    pub fn start_from_unit(&self, protein: usize, lane: usize, solution: &mut Solution) {
+        if self.form == Form::Plain {
+            gauss_seidel::start_from_unit(self.matrix(), protein, lane, &mut solution.x);
+        }
+    }
+
+    /// Grows with the work of solving for a protein's unit vector: heavy edges pass an error to and fro.
+    pub fn difficulty(&self, protein: usize) -> f64 {
+        self.composite.row_squares(protein)
+    }
+
+    fn inverse(&self) -> &ApproximateInverse {
+        self.inverse.get_or_init(|| ApproximateInverse::new(self.matrix()))
+    }
+
+    fn in_double_precision(&self) -> &Preconditioner {
+        let without_blocks =
+            || self.without_blocks.get_or_init(|| Preconditioner::without_blocks(self.matrix()));
+        self.with_blocks().unwrap_or_else(without_blocks)
     }
 
     fn matrix(&self) -> Matrix<'_> {
         Matrix { form: self.form, composite: &self.composite, diagonal: &self.diagonal }
     }
 
-    fn preconditioner(&self) -> &Preconditioner {
-        self.preconditioner.get_or_init(|| Preconditioner::new(self.matrix()))
-    }
-
-    /// Brings each column of `solution` to the relative residual `tolerance`.
-    pub fn solve(&self, b: &[Row], solution: &mut Solution, tolerance: f32) -> Result<(), Error> {
-        solution.rounded.clear();
-        self.solve_by(b, solution, tolerance, |solution, goal| {
-            if self.is_large() && solution.pairs.as_flattened().iter().all(Row::is_zero) {
-                self.relax_by_steps(b, solution, goal)
-            } else {
-                self.relax(b, solution, goal)
-            }
-        })
-    }
-
-    /// The same where errors of 0.4% in each value do no harm as long as they average out.
-    pub fn solve_roughly(&self, b: &[Row], solution: &mut Solution, tolerance: f32) -> Result<(), Error> {
-        if !self.is_large() {
-            return self.solve(b, solution, tolerance);
-        }
-        self.solve_by(b, solution, tolerance, |solution, goal| self.relax_roughly(b, solution, goal))?;
-        crate::huge_pages::resize(&mut solution.rounded, b.len(), HalfRow::ZERO);
-        vectorised!({
-            for (rounded, &row) in solution.rounded.iter_mut().zip(&solution.x) {
-                *rounded = HalfRow::of(row);
-            }
-        });
-        Ok(())
-    }
-
-    /// Whether the sweeps of [`large`] apply.
-    fn is_large(&self) -> bool {
-        self.form == Form::Squared && self.composite.outgrows_cache()
-    }
-
-    fn solve_by(
-        &self,
-        b: &[Row],
-        solution: &mut Solution,
-        tolerance: f32,
-        relax: impl FnOnce(&mut Solution, Row) -> [bool; WIDTH],
-    ) -> Result<(), Error> {
-        let goal = squared_norms(b) * tolerance.powi(2);
-        let unfinished = relax(solution, goal);
-        solution.x.iter_mut().zip(&solution.pairs).for_each(|(x, pair)| *x = pair[0]);
-        if unfinished != [false; WIDTH] {
-            let goal = Row::from_fn(|lane| if unfinished[lane] { goal.0[lane] } else { f32::INFINITY });
-            if !self.conjugate_gradients(b, &mut solution.x, goal) {
-                self.preconditioner().solve(self.matrix(), b, &mut solution.x, tolerance)?;
-            }
-            self.pair_up(solution);
-        }
-        Ok(())
+    fn with_blocks(&self) -> Option<&Preconditioner> {
+        let prepare = || self.is_diffusion.then(|| Preconditioner::if_needed(self.matrix()))?;
+        self.with_blocks.get_or_init(prepare).as_ref()
     }
 }
 
@@ -201,9 +231,8 @@ mod tests {
         }
     }
 
-    /// The sweeps for large systems, on small ones in small tiles.
     #[test]
-    fn large_systems_reach_the_same_solution_with_the_same_zeros() {
+    fn small_tiles_and_rough_sweeps_reach_the_same_solution_with_the_same_zeros() {
         let example = Example::new(3);
         let (problem, proteins) = (example.problem(), example.networks.proteins());
         let on_island = |i: usize| Example::ISLAND.contains(&i);
@@ -215,7 +244,6 @@ mod tests {
                 let composite = Tiled::with_side(example.networks.composite(&weights), side);
                 System::new(Form::Squared, composite, problem.clamp(&weights))
             });
-            assert!(large.is_large() && !small.is_large());
             let (expected, found) = (to_dense(&solve(&small, &b).unwrap()), solve(&large, &b).unwrap());
             let mut rough = Solution::default();
             rough.reset(&large);
@@ -229,6 +257,33 @@ mod tests {
             let alone: Vec<Row> =
                 b.iter().map(|row| *row * Row::from_fn(|lane| f32::from(lane == 5))).collect();
             assert_eq!(to_dense(&solve(&large, &alone).unwrap()).column(5), to_dense(&found).column(5));
+        }
+    }
+
+    #[test]
+    fn a_solution_goes_on_from_that_of_other_weights_whatever_their_sum() {
+        let example = Example::new(3);
+        let (problem, proteins) = (example.problem(), example.networks.proteins());
+        let b: Vec<Row> =
+            (0..proteins).map(|i| Row::from_fn(|lane| f32::from(i % (lane + 30) == 3))).collect();
+        let mut solution = Solution::default();
+        // The last is beyond single precision.
+        for weights in [[0.4, 0.3, 0.3], [0.2, 0.3, 0.4], [0.9, 1.1, 0.7], [9.0, 4.0, 7.0], [9e2, 4e2, 7e2]] {
+            let (composite, clamp) = (example.networks.tiled_composite(&weights), problem.clamp(&weights));
+            let w = crate::testing::dense(&composite.bands()[0][0]);
+            let laplacian = example.identity() - w;
+            let h =
+                DMatrix::from_fn(proteins, proteins, |i, j| if i == j { f64::from(clamp[i]) } else { 0.0 });
+            let system = match weights[0] {
+                ..0.5 => System::new(Form::Squared, composite, clamp),
+                _ => System::of_unscaled(composite, clamp),
+            };
+            if solution.x.is_empty() {
+                solution.reset(&system);
+            }
+            system.solve(&b, &mut solution, TOLERANCE).unwrap();
+            let expected = (h + &laplacian * &laplacian).lu().solve(&to_dense(&b)).unwrap();
+            assert!((to_dense(&solution.x) - &expected).amax() < 1e-3 * expected.amax(), "{weights:?}");
         }
     }
 

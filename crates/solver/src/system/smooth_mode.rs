@@ -1,15 +1,13 @@
 //! Solves for the error along W's leading eigenvector directly, between sweeps.
 //!
-//! In a large, well-mixed network every other error dies in a few sweeps, while this one swings to and fro.
+//! In a well-mixed network every other error dies in a few sweeps, while this one swings to and fro.
 //! For a vector v near it, x and u are shifted by the multiples of v that make both equations of
-//! [`relaxation`](super::relaxation) hold on average over v. Any v gives the same solution.
-
-use mnet_learn::vectorised;
+//! the squared form hold on average over v. Any v gives the same solution.
 
 use crate::kernel::Row;
 use crate::tiled::Tiled;
 
-const POWER_STEPS: usize = 10;
+const POWER_STEPS: usize = 5;
 
 #[derive(Debug)]
 pub(super) struct SmoothMode {
@@ -48,16 +46,6 @@ impl SmoothMode {
         (self.v[protein], self.wv[protein])
     }
 
-    pub fn excess_at_zero(&self, b: &[Row]) -> Excess {
-        vectorised!({
-            let mut along = Row::ZERO;
-            for (&row, &v) in b.iter().zip(&self.v) {
-                along += row * v;
-            }
-            [Row::ZERO, along * -1.0]
-        })
-    }
-
     /// Accounts for a step of one protein's pair.
     #[inline(always)]
     pub fn add_step(&self, excess: &mut Excess, protein: usize, [dx, du]: [Row; 2], diagonal: f32) {
@@ -66,7 +54,7 @@ impl SmoothMode {
         excess[1] += dx * (v * diagonal) + du * (v - wv);
     }
 
-    /// The multiples of v to add to x and to u, which clear the `excess`. None in columns without a `omega`.
+    /// The multiples of v to add to x and to u, which clear the `excess`. None in columns whose `omega` is 0.
     pub fn take_shift(&self, excess: &mut Excess, omega: Row) -> [Row; 2] {
         let ([first, second], Self { roughness, held, .. }) =
             (std::mem::replace(excess, [Row::ZERO; 2]), self);

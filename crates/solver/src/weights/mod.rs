@@ -12,5 +12,5 @@ pub(crate) use alignment::label_overlaps;
 pub(crate) use nonnegative::minimise_nonnegative;
 pub(crate) use rounds::{Panel, alternate};
 pub(crate) use traces::{Traces, Wanted};
-pub use values::Weights;
-pub(crate) use values::take_shares;
+pub(crate) use values::{Scaling, take_shares};
+pub use values::{WeightFailure, Weights};

@@ -32,14 +32,18 @@ impl PairSums {
 
     /// Adds one protein, which has these `rows` in the networks that are `present`, ascending.
     #[inline(always)]
-    pub fn add(&mut self, present: &[usize], rows: &[Row]) {
+    pub fn add<const N: usize>(&mut self, present: &[usize], rows: &[[Row; N]]) {
         // A batch does a pair about twice as fast, but does all pairs.
         if present.len() >= FEWEST_IN_BATCH && 2 * present.len().pow(2) >= self.networks.pow(2) {
-            return self.add_to_batch(present, rows);
+            return (0..N).for_each(|panel| self.add_to_batch(present, rows.iter().map(|rows| rows[panel])));
         }
         for (at, (&m, &row)) in present.iter().zip(rows).enumerate() {
-            for (&k, &other) in present[..=at].iter().zip(rows) {
-                let (sum, folded) = (&mut self.lower[m * self.networks + k], (row * other).folded::<LANES>());
+            for (&k, other) in present[..=at].iter().zip(rows) {
+                let mut product = row[0] * other[0];
+                for panel in 1..N {
+                    product += row[panel] * other[panel];
+                }
+                let (sum, folded) = (&mut self.lower[m * self.networks + k], product.folded::<LANES>());
                 *sum = std::array::from_fn(|lane| sum[lane] + folded[lane]);
             }
         }
@@ -51,9 +55,9 @@ impl PairSums {
         self.lower.into_iter().map(|sum| sum.into_iter().map(f64::from).sum())
     }
 
-    fn add_to_batch(&mut self, present: &[usize], rows: &[Row]) {
+    fn add_to_batch(&mut self, present: &[usize], rows: impl Iterator<Item = Row>) {
         self.batch.resize(self.networks.next_multiple_of(SQUARE), [Row::ZERO; BATCH]);
-        present.iter().zip(rows).for_each(|(&m, &row)| self.batch[m][self.waiting] = row);
+        present.iter().zip(rows).for_each(|(&m, row)| self.batch[m][self.waiting] = row);
         self.waiting += 1;
         if self.waiting == BATCH {
             self.flush();
@@ -125,7 +129,7 @@ mod tests {
             let present: Vec<usize> = (0..NETWORKS).filter(|_| random.random_bool(share)).collect();
             let rows: Vec<Row> =
                 present.iter().map(|_| Row::from_fn(|_| random.random_range(-1.0..1.0))).collect();
-            sums.add(&present, &rows);
+            sums.add::<1>(&present, rows.as_chunks().0);
             for (&m, &row) in present.iter().zip(&rows) {
                 for (&k, &other) in present.iter().zip(&rows).filter(|&(&k, _)| k <= m) {
                     expected[m * NETWORKS + k] += (row * other).total();

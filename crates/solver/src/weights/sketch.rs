@@ -15,13 +15,27 @@ const FEWEST_COLUMNS: usize = 64;
 /// More terms in a column are more than can be kept from overlapping.
 const TERMS_PER_COLUMN: usize = 24;
 
-/// The weighted labels as panels: the sketch, or every term if `settings` ask for that or there are few.
-pub(super) fn label_panels(problem: &AspectProblem, settings: &Settings) -> Result<Vec<Vec<Row>>, Error> {
+/// The columns of the first sketch of so many `terms`.
+pub(super) fn first_width(terms: usize) -> usize {
+    terms.min(terms.div_ceil(TERMS_PER_COLUMN).next_multiple_of(WIDTH).max(FEWEST_COLUMNS))
+}
+
+/// The columns of the sketch to try after one of `columns`, if it fits in memory. The last has one for each term.
+pub(super) fn next_width(problem: &AspectProblem, columns: usize) -> Option<usize> {
+    // So near to all terms, a sketch saves less than the check of it costs.
+    let wider = if 6 * columns > problem.terms.len() { problem.terms.len() } else { 3 * columns };
+    (problem.trained.len().saturating_mul(wider) <= limits::LABEL_VALUES).then_some(wider)
+}
+
+/// The weighted labels as panels of so many `columns` in all.
+pub(super) fn label_panels(
+    problem: &AspectProblem,
+    settings: &Settings,
+    columns: usize,
+) -> Result<Vec<Vec<Row>>, Error> {
     let weights = problem.term_weights(settings.labels());
     let members = |term: usize| row_indices(&problem.members, term).iter().map(|&protein| protein as usize);
     let terms = problem.terms.len();
-    let sketch_columns = terms.div_ceil(TERMS_PER_COLUMN).next_multiple_of(WIDTH).max(FEWEST_COLUMNS);
-    let columns = if settings.exact { terms } else { terms.min(sketch_columns) };
     let proteins = problem.trained.len();
     if proteins.saturating_mul(columns) > limits::LABEL_VALUES {
         return Err(Error::TooManyColumns { proteins, columns, limit: limits::LABEL_VALUES });

@@ -187,8 +187,9 @@ mod tests {
                 (own.map(f64::sqrt).sum() / own.sum().sqrt()).max(1.0)
             });
             let expected = (&paths * &b).component_mul(&agreement);
+            let scale = (&paths * b.map(|label| label.max(0.0))).component_mul(&agreement).mean();
             let evidence: Vec<f64> = found.evidence.iter().map(|&it| it.into()).collect();
-            assert_close(&evidence, (&expected / expected.abs().mean()).as_slice(), 1e-4);
+            assert_close(&evidence, (expected / scale).as_slice(), 1e-4);
             assert_eq!(found.evidence[61], 0.0);
 
             for (gene, supporters) in found.supporters(15).into_iter().enumerate() {

@@ -21,7 +21,7 @@ use crate::kernel::Row;
 use crate::propagate::Propagation;
 use crate::sparse::{row_entries, row_sums};
 use crate::system::{Form, System};
-use crate::weights::{Panel, alternate, take_shares};
+use crate::weights::{Panel, Scaling, alternate, take_shares};
 use crate::{AspectProblem, Error, Networks, Settings, Weights};
 
 const RIDGE: f32 = 1e-3;
@@ -47,7 +47,7 @@ impl Lig {
         let learned = alternate(
             problem,
             settings,
-            start,
+            (start, Scaling::ToSumOne),
             |shares| system(problem, &memberships, shares),
             |panels| {
                 let roughness = parts().flat_map_iter(|(matrix, g)| {
@@ -74,7 +74,7 @@ impl Lig {
         Ok(Self {
             memberships: Arc::new(memberships.chunks(each).map(Vec::from).collect()),
             shares: take_shares(arrays, "shares", networks * subgraphs)?,
-            weights: Weights::from_arrays(arrays, networks)?,
+            weights: Weights::from_arrays(arrays, networks, Scaling::ToSumOne)?,
         })
     }
 }

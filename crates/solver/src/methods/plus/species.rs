@@ -182,7 +182,7 @@ impl SpeciesModel {
         let uses = Uses { other_aspects: uses[0], homologues: uses[1] };
         let values =
             if networks == 0 { Vec::new() } else { crate::weights::take_shares(arrays, "shares", networks)? };
-        let weights = Weights { values, changes: Vec::new(), fell_back: arrays.take_one("fell-back")? };
+        let weights = Weights { values, fell_back: arrays.take_one("fell-back")?, ..Weights::default() };
         let reliabilities: Vec<f32> = arrays.take("reliabilities")?;
         let profile: Vec<f32> = arrays.take_exactly("profile", (2 + channel_count(networks)) * terms)?;
         let are_shares = reliabilities.iter().chain(&profile).all(|value| (0.0..=1.0).contains(value));
