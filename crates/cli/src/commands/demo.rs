@@ -38,7 +38,9 @@ impl Demo {
         config.folds.count = FOLDS;
         let settings = config.model.settings()?;
 
-        let (dataset, summary) = mnet::data::demo(Purpose::Evaluate)?;
+        let (mut dataset, summary) = mnet::data::demo(Purpose::Evaluate)?;
+        // One aspect shows how the methods compare, in a table that fits on the screen.
+        dataset.aspects.truncate(1);
         console.note(crate::flags::spelled(&summary.message()));
         let runs = study(&dataset, &config, console)?.evaluate(&settings)?;
         let (dataset, _) = mnet::data::demo(Purpose::Train)?;

@@ -30,15 +30,18 @@ impl Classifier {
     /// The logits of a block of examples, given feature by feature. Panics on another number of features.
     pub fn logits(&self, features: &[impl Borrow<Block>]) -> Block {
         assert_eq!(features.len(), self.first.len());
-        let mut features: Vec<Block> = features.iter().map(|feature| *feature.borrow()).collect();
-        vectorised!(for (feature, &[lowest, highest]) in features.iter_mut().zip(&self.ranges) {
-            for value in feature {
+        let mut clamped = Vec::with_capacity(features.len());
+        // With `extend` the compiler vectorises across the features, by slow gathers.
+        vectorised!(for (feature, &[lowest, highest]) in features.iter().zip(&self.ranges) {
+            let mut block = *feature.borrow();
+            for value in &mut block {
                 *value = crate::smaller(crate::larger(*value, lowest), highest);
             }
+            clamped.push(block);
         });
         let [first_biases, second_biases, output, bias] = &self.rest;
         let mut hidden = first_biases.map(|bias| [bias; BLOCK]);
-        add_product(&mut hidden, self.first.as_flattened(), (1, BLOCK), &features);
+        add_product(&mut hidden, self.first.as_flattened(), (1, BLOCK), &clamped);
         rectify(&mut hidden);
         let mut last = second_biases.map(|bias| [bias; BLOCK]);
         add_product(&mut last, self.second.as_flattened(), (1, BLOCK), &hidden);

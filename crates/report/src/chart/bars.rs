@@ -52,7 +52,7 @@ impl Chart for GroupedBars {
 
 impl Chart for RowBars {
     fn draw(self, title: &str) -> Option<Drawing> {
-        const GAP: f64 = 28.0;
+        const GAP: f64 = 40.0;
         let all = || self.panels.iter().flat_map(|(_, values)| values);
         all().find(|value| value.is_known())?;
         let height = self.rows.len() as f64 * if self.rows.len() > 20 { 14.0 } else { 19.0 };

@@ -40,12 +40,14 @@ pub(super) fn section(aspects: &[Relevance]) -> Section {
                 let (key, title) = (format!("{}_lost", metric.name()), format!("{} lost", title(metric)));
                 Field::titled(&key, &title, found.loss(network, metric))
             }));
-            let gains = found.term_gains(network);
+            let mut gains = found.term_gains(network);
             row.extend([("helped", 1.0), ("harmed", -1.0)].map(|(word, sign)| {
                 let count = gains.iter().filter(|it| sign * it.gain >= CLEAR_GAIN).count();
                 Field::titled(&format!("terms_{word}"), &format!("terms {word}"), count)
             }));
             rows.push(row);
+            // A parent with the same proteins as its child would only repeat it.
+            gains.dedup_by_key(|it| (it.term.members, it.term.ap, it.gain));
             let best = gains.iter().take_while(|it| it.gain >= CLEAR_GAIN).take(TERMS_LISTED);
             terms.extend(best.map(|gain| term_row(found, network, gain)));
         }

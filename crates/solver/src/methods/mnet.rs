@@ -10,7 +10,7 @@ use super::by_aspect::{AspectMethod, Prepared};
 use super::explain::contributions;
 use crate::propagate::Propagation;
 use crate::system::{Form, System};
-use crate::weights::{Scaling, Traces, Wanted, alternate, minimise_nonnegative};
+use crate::weights::{Scaling, Traces, Wanted, alternate, is_scaled, minimise_nonnegative, ran_away};
 use crate::{AspectProblem, Contribution, Error, Settings, WeightFailure, Weighting, Weights};
 
 #[derive(Debug)]
@@ -53,21 +53,12 @@ impl Mnet {
 
 /// Judges the `weights` beside those that the known labels alone give, which are `aligned`.
 fn failure(problem: &AspectProblem, weights: &Weights, aligned: &Weights) -> Option<WeightFailure> {
-    let alpha = DVector::from_row_slice(&weights.values);
     let (before, after) = (aligned.effective_networks(), weights.effective_networks());
-    // The composite's squared norm against the identity's.
-    if alpha.dot(&(problem.networks.gram() * &alpha)) > problem.trained.len() as f64
-        && !is_scaled(&weights.values)
-    {
+    if ran_away(problem, &weights.values) {
         Some(WeightFailure::RanAway)
     } else {
         (after < before.sqrt().min(before - 1.0)).then_some(WeightFailure::Collapsed)
     }
-}
-
-/// Each network's eigenvalues are at most 1, so then the composite's are too.
-fn is_scaled(weights: &[f64]) -> bool {
-    weights.iter().sum::<f64>() < 1.0 + 1e-6
 }
 
 impl AspectMethod for Mnet {

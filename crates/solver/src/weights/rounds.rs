@@ -2,6 +2,7 @@
 
 use std::mem::swap;
 
+use nalgebra::DVector;
 use rayon::prelude::*;
 
 use super::sketch;
@@ -65,12 +66,25 @@ pub(crate) fn alternate(
     let terms = problem.terms.len();
     let mut columns = if settings.exact { terms } else { sketch::first_width(terms) };
     let mut found = rounds(columns, settings.exact)?;
-    let mut is_in_doubt = !settings.exact && found.is_close_call();
+    // Weights that ran away are useless whichever network leads, and their systems are the hardest.
+    let mut is_in_doubt =
+        !settings.exact && found.is_close_call() && !ran_away(problem, &found.weights.values);
     while let Some(wider) = sketch::next_width(problem, columns).filter(|_| is_in_doubt) {
         let narrower = std::mem::replace(&mut found, rounds(wider, wider == terms)?);
         (columns, is_in_doubt) = (wider, wider < terms && !found.agrees_with(&narrower));
     }
     Ok(found.weights)
+}
+
+/// Whether the composite's norm is above the identity's.
+pub(crate) fn ran_away(problem: &AspectProblem, weights: &[f64]) -> bool {
+    let alpha = DVector::from_row_slice(weights);
+    !is_scaled(weights) && alpha.dot(&(problem.networks.gram() * &alpha)) > problem.trained.len() as f64
+}
+
+/// Each network's eigenvalues are at most 1, so then the composite's are too.
+pub(crate) fn is_scaled(weights: &[f64]) -> bool {
+    weights.iter().sum::<f64>() < 1.0 + 1e-6
 }
 
 /// Each panel goes on from the round before, to the `rough` tolerance if there is one.
