@@ -51,7 +51,7 @@ pub use matched::Matched;
 pub use members::{MaxMembers, Members};
 pub use mnet_tabular::Error;
 pub use new_proteins::NewProteins;
-pub use ontology::{Ontology, OntologyTerm, Propagator, RetiredId, aspect_name};
+pub use ontology::{Ontology, OntologyTerm, PROTEIN_BINDING, Propagator, RetiredId, aspect_name};
 pub use proteins::{GeneProduct, Lookup, Proteins};
 pub use reference_config::{input_paths, read_config_text};
 pub use sparse::Sparse;

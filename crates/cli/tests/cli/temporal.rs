@@ -64,6 +64,17 @@ fn only_proteins_that_first_gain_experimental_labels_are_tested() {
 }
 
 #[test]
+fn protein_binding_alone_makes_no_test_protein() {
+    let sandbox = releases(module);
+    sandbox.write("later.gaf", sandbox.read("later.gaf") + &gaf_row(101, module(100), "IPI"));
+    for file in ["earlier.obo", "earlier.gaf", "later.gaf"] {
+        sandbox.write(file, sandbox.read(file).replace(&format!("GO:{}", module(100)), "GO:0005515"));
+    }
+    sandbox.ok(&format!("{TEMPORAL} --save-scores"));
+    assert_eq!(tested(&sandbox), "P101 P102");
+}
+
+#[test]
 fn other_later_labels_change_the_metrics_but_no_score() {
     let [right, wrong] = [releases(module), releases(|protein| module(protein + 3))];
     for sandbox in [&right, &wrong] {

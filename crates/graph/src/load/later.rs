@@ -14,7 +14,7 @@ use crate::dataset::{Dataset, Labels};
 use crate::formats::Contents;
 use crate::identifiers::{Catalog, Genes, Match};
 use crate::inputs::Inputs;
-use crate::ontology::{ANY_ASPECT, Ontology};
+use crate::ontology::{ANY_ASPECT, Ontology, PROTEIN_BINDING};
 use crate::sparse::Sparse;
 use crate::summary::Summary;
 
@@ -84,14 +84,20 @@ pub fn load_releases(
     let [_, in_all_after] = match_proteins(&earlier, &files, [&before, &all_after]);
     let implied = implied_terms(&after, ontology, later_ontology.as_ref());
     let all_implied = implied_terms(&all_after, ontology, later_ontology.as_ref());
+    // As in CAFA, an interaction screen alone tells no function.
+    let telling =
+        after.terms.iter().zip(&implied).map(|(id, all)| if id == PROTEIN_BINDING { &[][..] } else { all });
+    let telling: Vec<Vec<String>> = telling.map(Vec::from).collect();
     let (gained, curated) = earlier
         .aspects
         .iter()
         .map(|labels| {
             let was_known = annotated_in(labels, &before, &in_before, ontology);
+            let told = gained_labels(labels, &after, &in_after, &telling, &was_known);
+            let is_untested: Vec<bool> = told.outer_iterator().map(|row| row.nnz() == 0).collect();
             (
-                gained_labels(labels, &after, &in_after, &implied, &was_known),
-                gained_labels(labels, &all_after, &in_all_after, &all_implied, &was_known),
+                gained_labels(labels, &after, &in_after, &implied, &is_untested),
+                gained_labels(labels, &all_after, &in_all_after, &all_implied, &is_untested),
             )
         })
         .unzip();
@@ -183,14 +189,14 @@ fn gained_labels(
     file: &Contents,
     proteins: &[Option<u32>],
     implied: &[Vec<String>],
-    was_known: &[bool],
+    is_left_out: &[bool],
 ) -> Sparse {
     let column = |id: &String| labels.terms.binary_search_by(|term| term.id.cmp(id)).ok();
     let columns: Vec<Vec<usize>> =
         implied.iter().map(|ids| ids.iter().filter_map(column).collect()).collect();
     let mut entries = Vec::new();
     for &(name, term) in &file.annotations {
-        if let Some(protein) = proteins[name as usize].filter(|&protein| !was_known[protein as usize]) {
+        if let Some(protein) = proteins[name as usize].filter(|&protein| !is_left_out[protein as usize]) {
             entries.extend(columns[term as usize].iter().map(|&column| (protein, column as u32)));
         }
     }

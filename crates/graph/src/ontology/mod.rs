@@ -7,4 +7,4 @@ mod terms;
 pub(crate) use obo::{escaped, is_obo, parse_obo};
 pub(crate) use stated_constraints::{StatedConstraints, taxon_number};
 pub(crate) use terms::{ANY_ASPECT, go_aspect};
-pub use terms::{Ontology, OntologyTerm, Propagator, RetiredId, aspect_name};
+pub use terms::{Ontology, OntologyTerm, PROTEIN_BINDING, Propagator, RetiredId, aspect_name};

@@ -7,6 +7,8 @@ use super::stated_constraints::StatedConstraints;
 
 /// The aspect of terms that nothing places.
 pub(crate) const ANY_ASPECT: &str = "all";
+/// Nearly every protein that was ever screened has this term, which says nothing of its function.
+pub const PROTEIN_BINDING: &str = "GO:0005515";
 
 /// The live terms of an OBO file, linked by `is_a` and `part_of` within each aspect.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -1,10 +1,8 @@
 //! How much it tells a reader that a protein has a term.
 
-use mnet_graph::Labels;
 use mnet_graph::sparse::{column_counts, filled_rows, row_indices};
+use mnet_graph::{Labels, PROTEIN_BINDING};
 
-/// Nearly every protein that was ever screened has it, and CAFA leaves it out too.
-const PROTEIN_BINDING: &str = "GO:0005515";
 /// A grouping term has at least so many members, and is the most specific label of less than this share of them.
 const GROUPING: (usize, f32) = (200, 0.02);
 /// It says something only about a protein that is so many times as likely to have it as others are.
