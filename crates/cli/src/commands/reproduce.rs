@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use mnet::data::Purpose;
-use mnet::study::{PAPER_METHODS, Part, ReproductionPlan};
+use mnet::study::{PAPER_METHODS, Part, ReproductionPlan, cautions};
 use mnet_report::{Report, ResultsFolder};
 
 use super::evaluate::files;
@@ -63,7 +63,18 @@ impl Reproduce {
         folder.record("unsolved", &unsolved[..]);
         folder.record_reuse(&study);
         folder.commit(&config, &summary)?;
-        print_report(&report, &found.main_runs(), console)?;
+        let main_runs = found.main_runs();
+        print_report(&report, &main_runs, console)?;
+        // The tables show the other parts' runs too, and their weights are the likeliest to run away.
+        let mut said = cautions(&main_runs);
+        for runs in found.sensitivity.iter().map(|sweep| &sweep.runs).chain([&found.label_weighting]) {
+            for caution in cautions(runs) {
+                if !said.contains(&caution) {
+                    console.note(&caution);
+                    said.push(caution);
+                }
+            }
+        }
         unsolved.iter().for_each(|failure| console.note(format_args!("No result for {failure}")));
         note_results(&self.out, &study, console);
         Ok(())

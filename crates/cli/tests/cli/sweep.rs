@@ -44,6 +44,9 @@ fn weights_that_run_away_give_their_poor_result_and_say_so() {
         outcome.stderr
     );
     assert_eq!(outcome.stderr.matches("ran away").count(), 1, "{}", outcome.stderr);
+    let study =
+        sandbox.ok(&format!("reproduce comparison,sensitivity {MODULES} --method mnet-paper --out study"));
+    assert_eq!(study.stderr.matches("mnet-paper lambda=0: in 5 of 5 folds the weights ran away").count(), 1);
     let means = sandbox.table("out/tables/sweep.tsv");
     let at = |method, lambda, column| mean(&means, &[("method", method), ("lambda", lambda)], column);
     assert!(at("mnet-paper", "0", "weight_sum") > 3.0 && at("mnet", "0", "weight_sum") == 1.0);

@@ -17,6 +17,9 @@ use crate::ontology::{Ontology, Propagator};
 /// With homologues of this share of a hallmark's proteins, a species has it.
 const PRESENT: f32 = 0.5;
 
+/// Terms named so mean something else without their impossible descendant: a cell's envelope is not a plastid's.
+const NOT_IMPLIED: [&str; 3] = ["organelle", "envelope", "reproductive"];
+
 /// The terms that a species cannot have.
 pub struct Impossible {
     /// For each term of the ontology.
@@ -31,7 +34,8 @@ impl Impossible {
     pub fn generalise(&self, terms: &mut Vec<u32>, ontology: &Ontology, propagator: &mut Propagator) {
         let impossible: Vec<u32> = terms.extract_if(.., |term| self.is_impossible[*term as usize]).collect();
         let holds = |&&term: &&u32| {
-            !self.is_impossible[term as usize] && !ontology.terms()[term as usize].name.contains("organelle")
+            let name = &ontology.terms()[term as usize].name;
+            !self.is_impossible[term as usize] && !NOT_IMPLIED.iter().any(|word| name.contains(word))
         };
         terms.extend(propagator.closure(impossible).iter().filter(holds));
     }

@@ -16,14 +16,16 @@ pub const NO_EUKARYOTE: Rule = Rule {
     who: "no eukaryote",
     // The nucleus, membrane-bounded organelles with their envelopes and lumens, the endomembrane system, vesicle transport,
     // the microtubule and actin cytoskeletons, cilia, multicellular organisms' processes and development, sexual
-    // reproduction, nuclear division, the spliceosome's work, and RNA polymerases I, II and III.
+    // reproduction, nuclear division, the spliceosome's work, RNA polymerases I, II and III, immunity, and the
+    // response to a body's own signals.
     ids: "GO:0005634 GO:0043231 GO:0012505 GO:0016192 GO:0015630 GO:0015629 GO:0005929 GO:0048731 GO:0048513 \
         GO:0009888 GO:0009790 GO:0009791 GO:0007275 GO:0003008 GO:0003006 GO:0048609 GO:0007276 GO:0000280 GO:0000398 \
-        GO:0006366 GO:0006360 GO:0006383 GO:0006914 GO:0006915 GO:0030054 GO:0016023 GO:0031410 GO:0043227 GO:0031967 GO:0031974",
+        GO:0006366 GO:0006360 GO:0006383 GO:0006914 GO:0006915 GO:0030054 GO:0016023 GO:0031410 GO:0043227 GO:0031967 GO:0031974 \
+        GO:0002376 GO:0009719",
     words: "nucleus,nuclear,nucleol,nucleoplasm,nucleocytoplasm,mitochondri,chloroplast,plastid,endoplasmic reticulum,\
         ER ,ER-,Golgi,endosom,lysosom,vacuol,peroxisom,glyoxysom,mitotic,mitosis,meiotic,meiosis,spliceosom,\
         kinetochore,centrosom,spindle,microtubule,actin ,myosin,histone,eukaryotic,RNA polymerase I,\
-        ubiquitin,multicellular organism,apoptotic,plasmodesma,apoplast,symplast",
+        ubiquitin,multicellular organism,apoptotic,plasmodesma,apoplast,symplast,organellar,hormone",
 };
 
 pub const NO_ANIMAL: Rule = Rule {
