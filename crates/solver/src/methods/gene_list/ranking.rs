@@ -160,7 +160,7 @@ mod tests {
         let networks = ListNetworks::new(&networks);
         let matrices: Vec<DMatrix<f64>> = networks.matrices.iter().map(dense).collect();
         let listed: Vec<u32> = (5..20).collect();
-        for (negatives, negative) in [(0..0, 0.0), (0..3, -1.0), (30..60, -0.5)] {
+        for (negatives, negative) in [(0..0, 0.0), (0..3, -5f64.sqrt()), (30..60, -0.5)] {
             let label =
                 |gene| f64::from(listed.contains(&gene)) + negative * f64::from(negatives.contains(&gene));
             let b = DVector::from_fn(62, |gene, _| label(gene as u32));
