@@ -55,7 +55,7 @@ class Workflow(unittest.TestCase):
     def test_merged_results_equal_one_process_and_a_foreign_piece_is_an_error(self) -> None:
         self.snakemake()
         jobs = self.folder / "results/jobs"
-        self.assertEqual(len(list(jobs.rglob("*.piece"))), 16)
+        self.assertEqual(len(list(jobs.rglob("*.piece"))), 24)
         self.assert_results_are_those_of_one_process()
 
         shutil.copyfile(jobs / "bee/lambda/3.piece", jobs / "ant/lambda/3.piece")

@@ -100,9 +100,9 @@ def test_evaluate(command, files, networks, annotations, tmp_path):
         assert_table(getattr(found, table), tmp_path / "out" / f"{table}.tsv")
 
 
-@pytest.mark.parametrize("param", ["lambda", "r"])
-def test_sweep(param, command, files, tmp_path):
+@pytest.mark.parametrize(("param", "method"), [("lambda", {"method": ["mnet", "mnet-paper"]}), ("r", {})])
+def test_sweep(param, method, command, files, tmp_path):
     command("sweep", files / "mnet.toml", "--param", param, "--values", "4,2", "--out", "out")
-    found = mnet.MNet(config=files / "mnet.toml").sweep(param=param, values=[4, 2])
+    found = mnet.MNet(**method, config=files / "mnet.toml").sweep(param=param, values=[4, 2])
     for table in ["metrics", "weights"]:
         assert_table(getattr(found, table), tmp_path / "out" / f"{table}.tsv")
