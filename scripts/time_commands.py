@@ -63,10 +63,10 @@ def jobs(folder: Path) -> list[tuple[str, str, PythonCall]]:
         ("evaluate", f"evaluate {inputs} --out e", lambda: estimator().evaluate(*data)),
         (
             "sweep",
-            f"sweep {inputs} --param lambda --values 0.1,10 --folds 2 --out s",
+            f"sweep {inputs} --method mnet --param lambda --values 0.1,10 --folds 2 --out s",
             lambda: estimator().sweep(*data, param="lambda", values=[0.1, 10], folds=2),
         ),
-        ("reproduce", f"reproduce label-weighting {inputs} --folds 2 --out r", None),
+        ("reproduce", f"reproduce label-weighting {inputs} --method mnet --folds 2 --out r", None),
         (
             "temporal",
             "temporal --network networks --annotations earlier.tsv --later-annotations bp.tsv.gz --out t",
