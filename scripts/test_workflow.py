@@ -45,12 +45,12 @@ class Workflow(unittest.TestCase):
     def assert_results_are_those_of_one_process(self) -> None:
         for species in SPECIES:
             for study, (command, flags) in STUDIES.items():
-                self.execute("mnet", command, f"{species}/mnet.toml", *flags.split(), "--out", "whole")
-                names = json.loads((self.folder / "whole/run.json").read_text())["outputs"]
+                self.execute("mnet", command, f"{species}/mnet.toml", *flags.split(), "--out", study)
+                names = json.loads((self.folder / study / "run.json").read_text())["outputs"]
                 self.assertIn("metrics.tsv", names)
                 for name in names:
                     merged = self.folder / "results" / species / study / name
-                    self.assertEqual(merged.read_bytes(), (self.folder / "whole" / name).read_bytes(), merged)
+                    self.assertEqual(merged.read_bytes(), (self.folder / study / name).read_bytes(), merged)
 
     def test_merged_results_equal_one_process_and_a_foreign_piece_is_an_error(self) -> None:
         self.snakemake()
